@@ -1,0 +1,65 @@
+"""What all commands share, and the register of verbs."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, Self, TypeVar, dataclass_transform, get_args
+
+Topic = Literal["rolling", "setup", "fighting", "looking"]
+TOPICS: tuple[Topic, ...] = get_args(Topic)
+
+
+@dataclass(frozen=True, slots=True)
+class Verb:
+    """One description of a command. A test runs every example, each at the table in docs/commands.md."""
+
+    name: str
+    topic: Topic
+    rule: str
+    does: str
+    examples: tuple[str, ...]
+    more: str
+    aliases: tuple[str, ...]
+    gm_only: bool
+
+
+VERBS: dict[str, Verb] = {}
+"""Every verb, by its name and by each alias."""
+
+TYPES: dict[str, type["Command"]] = {}
+"""Every command type, by the grammar rule that builds it."""
+
+
+@dataclass_transform(frozen_default=True)
+class Command:
+    """Subclasses are frozen dataclasses. `SetRules` is built by the grammar rule `set_rules`."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+        TYPES[_rule_of(cls)] = cls
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        """Takes the parts of the rule. By default they are the fields, in order."""
+        return cls(*parts)
+
+
+_Type = TypeVar("_Type", bound=type[Command])
+
+
+def verb(
+    names: str, topic: Topic, does: str, *examples: str, more: str = "", gm_only: bool = False, rule: str = ""
+) -> Callable[[_Type], _Type]:
+    """Registers a verb, with any aliases after its name. It starts the type's own rule, unless `rule` is given."""
+
+    def register(command: _Type) -> _Type:
+        name, *aliases = names.split()
+        described = Verb(name, topic, rule or _rule_of(command), does, examples, more, tuple(aliases), gm_only)
+        VERBS.update(dict.fromkeys(names.split(), described))
+        return command
+
+    return register
+
+
+def _rule_of(command: type) -> str:
+    return re.sub(r"(?<=.)([A-Z])", r"_\1", command.__name__).lower()

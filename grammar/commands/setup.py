@@ -1,0 +1,260 @@
+"""Commands that set a table up: seats, rules, sheets, gear and files."""
+
+import re
+from dataclasses import replace
+from typing import Any, Self
+
+from grammar import limits
+from grammar.commands.base import Command, verb
+from grammar.errors import Refusal
+from grammar.expressions import Expression
+from grammar.markup import code
+from grammar.notation import whole_number
+from grammar.phrases import Name, Names, Setting, word
+from grammar.source import span, typed
+from grammar.spelling import plain
+
+_FIELDS = (
+    "Fields: `hp` `weapon` `armor` `side` `init` `bleeds` `hidden` `skill.NAME` · medieval: `dc` `ar` `armorhp` `hit` "
+    "`evade` `str` `parry` `dodge` `morale` · modern: `stamina` `pain` `shoot` `mettle` `coverage` · oldschool: `hd` "
+    "`shield` `fighter`. Numbers may be dice, and `hp=7/13` sets the current and the most."
+)
+
+
+@verb(
+    "gm",
+    "setup",
+    "Take the GM's seat, add a co-GM, or leave.",
+    "gm",
+    "gm @ana",
+    "gm leave",
+    more="A member who can manage the channel may always take a seat.",
+)
+class Gm(Command):
+    user: Name | None
+    leave: bool
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        [token] = parts
+        return cls(word(token) if token and token.type == "USER" else None, bool(token and token.type == "LEAVE"))
+
+
+@verb(
+    "rules",
+    "setup",
+    "Show the game and its options, or as GM change them.",
+    "rules",
+    "rules modern bleed=0",
+    "rules order=sides",
+    more="Naming a game (medieval, modern, oldschool) resets its options. Sheets are kept.",
+)
+class SetRules(Command):
+    system: Name | None
+    settings: tuple[Setting, ...]
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        system, settings = parts
+        return cls(word(system) if system else None, settings)
+
+
+@verb(
+    "npc",
+    "setup",
+    "Add, change or clear NPCs, whose numbers players do not see.",
+    "npc add Wolf x3 hp=1d8 dc=2d8 weapon=spear",
+    "npc set Orc1-3 armor=leather",
+    "npc remove Orc*",
+    "npc clear",
+    more=f"It takes the verbs of `!char`. `clear` removes the dead, the fled and the surrendered. {_FIELDS}",
+    gm_only=True,
+    rule="npc",
+)
+@verb(
+    "char",
+    "setup",
+    "Add or change a player's character.",
+    "char add Brom hp=13 dc=21 weapon=sword armor=chain mail",
+    "char set Garlax str=+2",
+    "char rename Garlax to Gar",
+    "char use Garlax",
+    "char give Garlax @ana",
+    "char remove Garlax",
+    more=_FIELDS,
+    rule="char",
+)
+class AddCharacters(Command):
+    name: Name
+    count: int | None
+    settings: tuple[Setting, ...]
+    npc: bool = False
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        name, count, settings = parts
+        if count is None:
+            if leading := re.match(r"([0-9]+)x? (.+)", "" if name.quoted else plain(name.text)):
+                raise Refusal(
+                    "The count comes after the name. A name that starts with a number needs quotes.",
+                    name.at,
+                    fix=f"{leading[2]} x{leading[1]}",
+                )
+            return cls(name, None, settings)
+        number = whole_number(count[1:].strip(), span(count))
+        limits.CHARACTERS.check(number, span(count))
+        if not number:
+            raise Refusal(f"{code(count)} would add no one.", span(count))
+        return cls(name, number, settings)
+
+
+def npc(command: Command) -> Command:
+    return replace(command, npc=True) if isinstance(command, AddCharacters) else command
+
+
+class SetFields(Command):
+    who: Names | None
+    settings: tuple[Setting, ...]
+
+
+class Rename(Command):
+    old: Name | None
+    new: Name
+
+
+class Remove(Command):
+    who: Names | None
+
+
+class Use(Command):
+    name: Name
+
+
+class Give(Command):
+    name: Name | None
+    user: Name
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        return cls(parts[0], word(parts[1]))
+
+
+class Clear(Command):
+    pass
+
+
+@verb(
+    "bring",
+    "setup",
+    "Copy characters, wounds and all, from another channel.",
+    "bring Boss from #prep",
+    more="Your own, or any from a table that you are GM of. `party` names all the players' characters.",
+)
+class Bring(Command):
+    who: Names
+    channel: Name
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        return cls(parts[0], word(parts[1]))
+
+
+@verb(
+    "armors armours",
+    "setup",
+    "List the armors, or as GM add the table's own.",
+    "armors",
+    "armors add Brigandine 2d6+1 ar=3 hp=80 class=metal",
+    "armors remove Hide",
+    more="`class` is light, metal or plate. Armor with no `hp` never wears out.",
+    rule="armors",
+)
+@verb(
+    "weapons",
+    "setup",
+    "List the weapons, or as GM add the table's own.",
+    "weapons sword",
+    "weapons add Halberd 1d10+1 kind=axe",
+    "weapons remove Claws",
+    more="Options: `kind=` (other, impaling, sword, axe), `twohanded=yes`, `suppress=6`.",
+    rule="weapons",
+)
+class ListGear(Command):
+    search: Name | None
+    armor: bool = False
+
+
+class AddGear(Command):
+    name: Name
+    dice: Expression
+    settings: tuple[Setting, ...]
+    armor: bool = False
+
+
+class RemoveGear(Command):
+    name: Name
+    armor: bool = False
+
+
+def armors(command: ListGear | AddGear | RemoveGear) -> Command:
+    return replace(command, armor=True)
+
+
+def _rest_of_line(token: Any) -> str:
+    return typed.get()[span(token)[0] : span(token)[1]].strip().strip('"') if token else ""
+
+
+@verb(
+    "export",
+    "setup",
+    "Get the table as JSON and its roster as CSV, privately.",
+    "export",
+    more="In the terminal, give a path that ends in `.json` or `.csv`.",
+    gm_only=True,
+)
+class Export(Command):
+    path: str
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        return cls(_rest_of_line(parts[0]))
+
+
+@verb(
+    "import",
+    "setup",
+    "Load an attached export, or a roster from a spreadsheet.",
+    "import",
+    more="JSON replaces the game. CSV adds or updates characters by `name`, with a `type` (npc or char) and any sheet "
+    "fields as columns. In the terminal, give a path.",
+    gm_only=True,
+)
+class ImportFile(Command):
+    path: str
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        return cls(_rest_of_line(parts[0]))
+
+
+@verb("prefix", "setup", "Change the prefix, if you manage the server.", "prefix ?", more="A mention always works.")
+class Prefix(Command):
+    prefix: Name | None
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        [token] = parts
+        return cls(Name(token.strip(), span(token)) if token else None)
+
+
+@verb("forget", "setup", "Delete your own data everywhere, or as GM this table.", "forget me", "forget table")
+class Forget(Command):
+    table: bool
+    confirmed: bool
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        return cls(parts[0].lower() == "table", parts[1] is not None)
+
+
+RULES = {"npc": npc, "armors": armors}

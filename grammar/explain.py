@@ -1,0 +1,98 @@
+"""Puts a parser's error in a player's words."""
+
+import re
+
+from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from grammar.commands import VERBS
+from grammar.errors import Refusal
+from grammar.markup import code, series
+from grammar.source import spelled
+from grammar.spelling import nearest
+
+# What is worth asking for, by terminal. Operators and other things that merely could follow are left out.
+_WANTED = {
+    "DICE": "dice",
+    "NUMBER": "a number",
+    "WORD": "a name",
+    "_VS": "`vs`",
+    "KEY": "a setting such as `key=value`",
+    "RPAR": "`)`",
+    "_TO": "`to`",
+    "_FROM": "`from`",
+    "USER": "a mention of someone",
+    "CHANNEL": "a channel such as `#prep`",
+    "WHAT": "`me` or `table`",
+    "CONFIRM": "`confirm`",
+    "LEAVE": "`leave`",
+    "END": "`end`",
+    "_ADD": "`add`",
+    "_SET": "`set`",
+    "_RENAME": "`rename`",
+    "_REMOVE": "`remove`",
+    "_USE": "`use`",
+    "_GIVE": "`give`",
+    "_CLEAR": "`clear`",
+}
+_AMOUNT_RULES = ("damage", "heal")
+_SLIPS = (
+    (r".*[²³¹⁰-⁹¼-¾⅐-⅞]|[0-9]*[.,][0-9]", "Dice take plain whole numbers."),
+    (r"[0-9]*#", "`#` starts a comment only after a space, and not before a digit. To repeat a roll, use `!rr 6 4d6`."),
+    (r"[0-9]*d([0-9]+|%|f)$", "Join dice to what comes before with `+`, or set the two sides apart with `vs`."),
+    (r"[0-9]*d([0-9]+|%|f).", "Dice look like `2d6`, with any modifiers such as `kh3` or `!` touching them."),
+    (r"[0-9]+d$", "Dice look like `2d6`, with no spaces inside."),
+    (r"(k[hl]?|d[hl]|p[hl]|r[or]|m[ia]|cs|e|!)([<>=0-9]|$)", "A modifier must touch its dice, as in `4d6kh3`."),
+)
+
+
+def explain(error: UnexpectedInput, flat: str, rule: str) -> Refusal:
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        end = len(flat.rstrip())
+        wanted = "an amount" if rule in _AMOUNT_RULES and "WORD" in error.expected else _wanted(error.expected)
+        return Refusal(f"That ends too soon: I expected {wanted or 'more'}.", (end + 1, end + 2))
+
+    start = error.pos_in_stream or 0
+    piece = re.match(r"\S*", flat[start:])
+    at = (start, start + max(1, piece.end() if piece else 1))
+    found = flat[at[0] : at[1]].lower()
+    unclear = f"I cannot read {code(spelled(at))} there."
+    if rule in _AMOUNT_RULES and found[:1] in "+-":
+        return Refusal("The amount comes last, and does not begin with a sign.", at)
+    if found.startswith('"') and flat.count('"') % 2:
+        return Refusal("That quote is never closed.", at)
+    if hint := next((hint for pattern, hint in _SLIPS if re.match(pattern, found)), None):
+        return Refusal(f"{unclear} {hint}", at)
+    if isinstance(error, UnexpectedToken):
+        expected = set(error.accepts or error.expected)
+    else:
+        expected = error.allowed if isinstance(error, UnexpectedCharacters) else set()
+    wanted = _wanted(expected)
+    return Refusal(f"{unclear} I expected {wanted or 'nothing more'}.", at)
+
+
+def _wanted(terminals: set[str]) -> str:
+    # Where a keyword is due, it is more help than saying that the name before it could go on.
+    due = {"_VS", "_TO", "_FROM", "USER", "RPAR"} & terminals
+    if due and "RANGE" in terminals:
+        terminals = terminals - {"WORD", "NUMBER"}
+    return series((words for terminal, words in _WANTED.items() if terminal in terminals), "or")
+
+
+def near_verb(word: str) -> str | None:
+    """The verb that a word nearly is. Short words are too often another bot's to count."""
+    close = nearest(word, {verb.name for verb in VERBS.values()}, most=1, cutoff=0.8) if len(word) >= 3 else []
+    return close[0] if close else None
+
+
+def unknown_verb(flat: str, position: int) -> Refusal:
+    found = re.compile(r" *(\S*)").match(flat, position)
+    assert found
+    at = found.span(1)
+    letters = re.match(r"[a-z]*", found[1].lower())
+    if letters and letters[0] in VERBS:
+        return Refusal(f"Put a space after `{letters[0]}`.", at, fix=f"{letters[0]} {spelled(at)[letters.end() :]}")
+    if close := near_verb(found[1]):
+        return Refusal(f"There is no command {code(found[1])}. Did you mean `!{close}`?", at, fix=close)
+    if re.match(r"[0-9]*d[0-9]", found[1].lower()):
+        return Refusal("Dice need a command before them.", at, fix=f"roll {spelled(at)}")
+    return Refusal(f"There is no command {code(found[1])}.", example="help")

@@ -1,0 +1,51 @@
+"""Every limit of the bot. Each is far above what a game needs, and docs/limits.md lists them."""
+
+from dataclasses import dataclass
+
+from grammar.errors import Refusal, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    most: int
+    of: str
+
+    def check(self, amount: float, at: Span | None = None) -> None:
+        if amount > self.most:
+            raise self.refusal(at)
+
+    def refusal(self, at: Span | None = None) -> Refusal:
+        return Refusal(f"That is over the limit of {self.most:,} {self.of}.", at)
+
+
+MESSAGE_LENGTH = Limit(4_000, "characters in a message")
+COMMANDS = Limit(50, "commands in a message")
+DICE = Limit(5_000, "dice in a message, repeats and explosions included")
+QUESTIONS = Limit(5, "odds, wear and sim commands in a message")
+ATTACKS = Limit(1_000, "attacks in a message")
+
+TERMS = Limit(100, "terms in an expression")
+GROUP = Limit(1_000, "dice in a group")
+MODIFIERS = Limit(20, "modifiers on a group of dice")
+SIDES = Limit(1_000_000, "sides on a die")
+NUMBER = Limit(1_000_000_000, "for a number")
+DEPTH = Limit(20, "brackets inside each other")
+REPEATS = Limit(50, "repeats")
+
+CHARACTERS = Limit(200, "characters at a table")
+NAME_LENGTH = Limit(40, "characters in a name")
+CONDITIONS = Limit(20, "conditions on a sheet")
+SKILLS = Limit(50, "skills on a sheet")
+WEAPONS = Limit(20, "weapons on a sheet")
+GEAR = Limit(200, "weapons and armors of a table's own")
+GMS = Limit(20, "GMs at a table")
+JOURNAL = Limit(10_000, "journal entries at a table")
+UNDO = Limit(50, "undos in a row")
+
+SAVED = Limit(100, "saved commands for each user and server")
+PREFIX = Limit(5, "characters in a prefix")
+IMPORT = Limit(1_048_576, "bytes (1 MB) in an import")
+WORK = Limit(5, "seconds of work for odds, wear or a simulation")
+
+PACE_SECONDS = 10
+PACE = Limit(30, f"messages in {PACE_SECONDS} seconds from one user")

@@ -1,0 +1,184 @@
+"""Builds dice expressions from the grammar's dice rules, and refuses those that could not be rolled."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from lark import Token
+
+from grammar import limits
+from grammar.errors import Refusal, Span
+from grammar.expressions import (
+    Bound,
+    Bracketed,
+    Chain,
+    Check,
+    Count,
+    Dice,
+    Explode,
+    Expression,
+    Faces,
+    Keep,
+    Labelled,
+    Modifier,
+    Negated,
+    Number,
+    Reroll,
+    groups,
+    terms,
+)
+from grammar.markup import code
+from grammar.source import span, spelled
+
+D20 = Dice(1, 1, 20, (), "1d20")
+
+_GROUP = re.compile(r"([0-9]*)d([0-9]+|%|f)(.*)")
+_MODIFIER = re.compile(r"(k[hl]?|d[hl]?|p[hl]|r[or]|m[ia]|cs|e|!|\()([<>]?=?)([0-9]*)\)?")
+_ONE_SPELLING = {"≥": ">=", "≤": "<=", "==": "=", "x": "*", "X": "*", "\\*": "*"}
+_OPEN_EXPLOSION = ("!", "e")
+
+
+def whole_number(digits: str, at: Span | None = None) -> int:
+    if len(digits.lstrip("+-0")) > len(str(limits.NUMBER.most)):
+        raise limits.NUMBER.refusal(at)
+    value = int(digits)
+    limits.NUMBER.check(abs(value), at)
+    return value
+
+
+def number(token: Token) -> Number:
+    return Number(whole_number(token, span(token)))
+
+
+def dice(token: Token) -> Dice:
+    at = span(token)
+    text = token.lower().replace(" ", "").replace("≥", ">=").replace("≤", "<=")
+    parts = _GROUP.match(text)
+    assert parts
+    digits, sides, tail = parts.groups()
+    count = whole_number(digits or "1", at)
+    limits.GROUP.check(count, at)
+    low, high = (-1, 1) if sides == "f" else (1, 100 if sides == "%" else whole_number(sides, at))
+    limits.SIDES.check(high, at)
+    if high == 0:
+        raise Refusal("A die needs at least one side.", at)
+    group = Dice(count, low, high, (), f"{count}d{sides.upper()}{tail}", at)
+    return replace(group, modifiers=_modifiers(group, tail, at)) if tail else group
+
+
+def _modifiers(group: Dice, tail: str, at: Span) -> tuple[Modifier, ...]:
+    if "!!" in tail or "!=" in tail:
+        raise Refusal("`!!` and `!=` are not rolled here. `!` explodes on the top face, and `e5` on a 5.", at)
+    spellings = _MODIFIER.findall(tail)
+    limits.MODIFIERS.check(len(spellings), at)
+    modifiers: list[Modifier] = []
+    left = group.count
+    for kind, comparison, digits in spellings:
+        if modifiers and isinstance(modifiers[-1], Count):
+            raise Refusal("`cs` counts what the other modifiers leave, so it comes last.", at)
+        modifier = _modifier(group, kind, comparison or "=", whole_number(digits, at) if digits else None, at)
+        if isinstance(modifier, Keep):
+            left = len(modifier.ranks(left))
+            if group.count and not left:
+                raise Refusal(
+                    f"{code(group.text)} would leave no die. To add other dice, put `+` between them.",
+                    at,
+                    example="roll 4d6d1 + 1d4",
+                )
+        modifiers.append(modifier)
+    return tuple(modifiers)
+
+
+def _modifier(group: Dice, kind: str, comparison: str, amount: int | None, at: Span) -> Modifier:
+    if kind[0] in "kdp":
+        drop = kind[0] != "k"
+        return Keep(1 if amount is None else amount, highest=kind.endswith("h") or kind == "k", drop=drop)
+    if amount is None and kind not in _OPEN_EXPLOSION:
+        raise Refusal(f"`{kind}` needs its faces, with no spaces, as in `{kind}>=5` or `{kind}1`.", at)
+    faces = Faces("<=" if kind == "(" else comparison, group.high if amount is None else amount)
+    if kind in ("mi", "ma"):
+        return Bound(faces.number, least=kind == "mi")
+    if kind == "cs":
+        return Count(faces)
+    if kind != "ro" and faces.match(group.low) and faces.match(group.high):
+        does = "reroll" if kind == "rr" else "explode"
+        raise Refusal(f"{code(group.text)} would {does} on every face, and never stop.", at)
+    return Reroll(faces, once=kind == "ro") if kind in ("ro", "rr") else Explode(faces)
+
+
+def sign(mark: Token, inner: Expression) -> Expression:
+    return Negated(inner) if mark == "-" else inner
+
+
+def labelled(inner: Expression, label: Token) -> Labelled:
+    start, end = span(label)
+    return Labelled(inner, spelled((start + 1, end - 1)))
+
+
+def chain(first: Expression, *rest: Any) -> Expression:
+    """Takes operators and operands in turn."""
+    if not rest:
+        return first
+    pairs = zip(rest[::2], rest[1::2], strict=True)
+    return Chain(first, tuple((_ONE_SPELLING.get(mark) or str(mark), operand) for mark, operand in pairs))
+
+
+def total(*parts: Any) -> Expression:
+    """A sum. `adv` or `dis` may stand anywhere in it."""
+    edges = [part for part in parts if isinstance(part, Token) and part.type == "EDGE"]
+    expression = chain(*(part for part in parts if part not in edges)) if edges else chain(*parts)
+    for edge in edges:
+        expression = with_edge(expression, edge)
+    if isinstance(expression, Chain):
+        limits.TERMS.check(sum(1 for _ in terms(expression)))
+    return expression
+
+
+def check(expression: Expression, comparison: Token | None, target: Expression | None, edge: Token | None) -> Check:
+    if comparison is None:
+        return Check(expression)
+    mark = _ONE_SPELLING.get(comparison) or str(comparison)
+    last = expression
+    while isinstance(last, Chain | Negated):
+        last = last.rest[-1][1] if isinstance(last, Chain) else last.inner
+    if isinstance(last, Dice) and last.text.endswith(_OPEN_EXPLOSION):
+        goal = target.value if isinstance(target, Number) else 4
+        raise Refusal(
+            f"That could mean two things. {code(f'{last.text}{mark}{goal}')} explodes on those faces, "
+            f"and {code(f'({last.text}) {mark} {goal}')} compares the total.",
+            span(comparison),
+        )
+    return Check(with_edge(expression, edge) if edge else expression, mark, target)
+
+
+def with_edge(expression: Expression, edge: Token) -> Expression:
+    """Rolls the first d20 twice, and keeps the higher for `adv` or the lower for `dis`."""
+    d20 = next((group for group in groups(expression) if group.high == 20), None)
+    if d20 is None or d20.count != 1:
+        raise Refusal(f"{code(edge)} rolls a single d20 twice, and is said once.", span(edge), example="r 1d20+5 adv")
+    advantage = edge.lower().startswith("adv")
+    # A count must stay last.
+    ordered = sorted((*d20.modifiers, Keep(1, highest=advantage)), key=lambda modifier: isinstance(modifier, Count))
+    doubled = replace(d20, count=2, modifiers=tuple(ordered), text=f"{d20.text} {'adv' if advantage else 'dis'}")
+    return _swap(expression, d20, doubled)
+
+
+def _swap(expression: Expression, old: Dice, new: Dice) -> Expression:
+    match expression:
+        case Chain(first, rest):
+            return Chain(_swap(first, old, new), tuple((mark, _swap(part, old, new)) for mark, part in rest))
+        case Negated(inner) | Bracketed(inner) | Labelled(inner):
+            return replace(expression, inner=_swap(inner, old, new))
+    return new if expression is old else expression
+
+
+RULES = {
+    "number": number,
+    "dice": dice,
+    "sign": sign,
+    "labelled": labelled,
+    "bracketed": Bracketed,
+    "check": check,
+    **dict.fromkeys(("product", "unsigned", "dice_first"), chain),
+    **dict.fromkeys(("sum", "target", "amount", "pool"), total),
+}

@@ -1,0 +1,190 @@
+"""Reads one command."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from importlib import resources
+from types import SimpleNamespace
+from typing import Any
+
+from lark import Lark, UnexpectedInput
+from lark.load_grammar import Grammar, load_grammar
+
+from grammar import limits, notation, phrases, source
+from grammar.commands import TYPES, VERBS, Command, Verb, play, rolls, setup
+from grammar.commands.rolls import Attack, Do, Odds, Roll, Save, Secret, Skill
+from grammar.errors import Refusal, Span
+from grammar.explain import explain, unknown_verb
+from grammar.expressions import Explode, Expression, groups
+from grammar.levels import level_of
+from grammar.phrases import Name, Operand, Setting
+from grammar.spelling import plain, tidy
+
+_VERB = re.compile(r" *!? *(?:(roll|r)(?=[0-9(+\-]|d[0-9%f])|([a-z]+)(?![^ \"]))", re.IGNORECASE)
+_COMMENT = re.compile(r'"[^"]*"|\[[^\]]*\]|(?P<hash>(?<= )#(?![0-9]))')
+_BRING_COMMENT = re.compile(r'"[^"]*"|\bfrom +#|(?P<hash>(?<= )#(?![0-9]))', re.IGNORECASE)
+_VERSUS = re.compile(r"\b(vs|versus|v)\b", re.IGNORECASE)
+_WRAPPERS = ("secret", "blind", "odds")
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    """A command, with the text that its spans refer to. That text has no prefix."""
+
+    command: Command
+    verb: Verb
+    text: str
+    comment: str = ""
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str) -> Parsed:
+    """Reads a command without its prefix, such as "attack 2d8 vs 3d6+1". Raises a `Refusal` if it cannot."""
+    text = tidy(text).strip()
+    flat = plain(text)
+    source.typed.set(text)
+    try:
+        verb, start = _verb_at(flat, 0)
+    except Refusal as refusal:
+        raise refusal.within(text) from None
+    comment = ""
+    if "#" in flat and verb.name != "save":
+        marks = (_BRING_COMMENT if verb.name == "bring" else _COMMENT).finditer(flat)
+        if cut := next((mark.start() for mark in marks if mark["hash"]), 0):
+            flat, comment = flat[:cut], text[cut + 1 :].strip()
+    try:
+        _check_depth(flat)
+        return Parsed(_command(verb, flat, start), verb, text, comment)
+    except Refusal as refusal:
+        raise refusal.within(text, verb.examples[0]) from None
+
+
+def verb_of(text: str) -> Verb | None:
+    found = _VERB.match(plain(text[:40]))
+    return VERBS.get((found[1] or found[2]).lower()) if found else None
+
+
+def parse_dice(setting: Setting) -> Expression:
+    """Reads the value of a setting as a number or dice."""
+    expression: Expression = _value("sum", setting.value, setting.at)
+    return expression
+
+
+def parse_gear(text: str, at: Span | None) -> Expression | Name:
+    """Reads one weapon or armor: its dice, or its name."""
+    gear: Expression | Name = _value("gear", text, at)
+    return gear
+
+
+def start_rules() -> set[str]:
+    return {verb.rule for verb in VERBS.values() if verb.name not in _WRAPPERS} | {"sum", "gear"}
+
+
+def _verb_at(flat: str, position: int) -> tuple[Verb, int]:
+    found = _VERB.match(flat, position)
+    if found and (verb := VERBS.get((found[1] or found[2]).lower())):
+        return verb, found.end()
+    raise unknown_verb(flat, position)
+
+
+def _command(verb: Verb, flat: str, start: int) -> Command:
+    if verb.name == "odds":
+        return Odds(_question(flat, start))
+    if verb.name in _WRAPPERS:
+        inner = _inner(flat, start, allowed=("roll", "rr", "skill", "attack", "shoot", "do"))
+        return Secret(inner, blind=verb.name == "blind")
+    command: Command = _run(verb.rule, flat, start)
+    return _checked_save(command, flat) if isinstance(command, Save) and command.name else command
+
+
+def _question(flat: str, start: int) -> Roll | Skill | Attack:
+    if not flat[start:].strip():
+        raise Refusal("The odds of what? Write it as you would roll it.", (len(flat), len(flat) + 1))
+    question = _inner(flat, start, allowed=("roll", "rr", "skill", "attack", "shoot"))
+    assert isinstance(question, Roll | Skill | Attack)
+    return question
+
+
+def _inner(flat: str, start: int, allowed: tuple[str, ...]) -> Command:
+    """The roll after `odds`, `secret` or `blind`, whose verb may be left out."""
+    verb = verb_of(flat[start:].lstrip())
+    if verb and verb.name in allowed:
+        return _command(verb, flat, _verb_at(flat, start)[1])
+    if not _VERSUS.search(flat, start):
+        roll: Roll = _run("roll", flat, start)
+        if roll.remark and roll.check.expression is notation.D20:
+            message = "That works on a `roll`, an `attack`, a `skill` or a `shoot`."
+            raise Refusal(message, (len(flat) - len(flat[start:].lstrip()), len(flat.rstrip())))
+        return roll
+    attack: Attack = _run("attack", flat, start)
+    if attack.second and (_is_skill_side(attack.first) or _is_skill_side(attack.second)):
+        return replace(attack, shot=True) if attack.options else Skill(attack.first, attack.second)
+    return attack
+
+
+def _is_skill_side(side: Operand) -> bool:
+    if side.dice:
+        return any(isinstance(modifier, Explode) for group in groups(side.dice) for modifier in group.modifiers)
+    return level_of(side.names[0].split_minus()[0].key) is not None
+
+
+def _checked_save(save: Save, flat: str) -> Save:
+    if not save.text:
+        raise Refusal("Add the command to save.", (len(flat), len(flat) + 1))
+    text = save.text if plain(save.text[0]).isalpha() else save.text[1:].lstrip()
+    verb = verb_of(text)
+    # Looking at the verb first keeps "save a save a save..." from recursing.
+    command = None if verb and verb.name == "save" else parse(text).command
+    if command is None or isinstance(command.roll if isinstance(command, Secret) else command, Do):
+        raise Refusal("A saved command cannot call or save another.", (len(flat) - len(text), len(flat)))
+    return replace(save, text=text)
+
+
+def _value(rule: str, text: str, at: Span | None) -> Any:
+    # Padding puts the value in the columns where it was typed.
+    padded = " " * (at[0] if at else 0) + tidy(text)
+    source.typed.set(padded)
+    flat = plain(padded)
+    _check_depth(flat)
+    return _run(rule, flat, 0)
+
+
+def _check_depth(flat: str) -> None:
+    if flat.count("(") > limits.DEPTH.most:
+        depth = 0
+        for column, letter in enumerate(flat):
+            depth = max(0, depth + (letter == "(") - (letter == ")"))
+            limits.DEPTH.check(depth, (column, column + 1))
+
+
+def _run(rule: str, flat: str, start: int) -> Any:
+    try:
+        return parser_for(rule).parse(" " * start + flat[start:])
+    except UnexpectedInput as error:
+        raise explain(error, flat, rule) from None
+
+
+@cache
+def parser_for(rule: str) -> Lark:
+    return Lark(_grammar(), start=rule, parser="lalr", transformer=_builders(), maybe_placeholders=True)
+
+
+@cache
+def _grammar() -> Grammar:
+    text = resources.files("grammar").joinpath("gambeson.lark").read_text(encoding="utf-8")
+    grammar: Grammar = load_grammar(text, "gambeson.lark", [], False)[0]
+    return grammar
+
+
+@cache
+def _builders() -> Any:
+    """What Lark calls at the end of each rule, so that no tree is ever built."""
+    builders: dict[str, Any] = {rule: command.build for rule, command in TYPES.items()}
+    for module in (notation, phrases, rolls, setup, play):
+        builders |= module.RULES
+    return SimpleNamespace(**{rule: _spread(build) for rule, build in builders.items()})
+
+
+def _spread(build: Callable[..., Any]) -> Callable[[list[Any]], Any]:
+    return lambda parts: build(*parts)

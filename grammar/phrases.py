@@ -1,0 +1,171 @@
+"""The parts that commands are made of: names, settings, and the two sides of a `vs`."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from lark import Token
+
+from grammar import limits
+from grammar.errors import Refusal, Span
+from grammar.expressions import Expression, groups
+from grammar.markup import code
+from grammar.notation import whole_number
+from grammar.source import span, spelled
+from grammar.spelling import key, plain
+
+FLAGS = frozenset({"force", "moving", "ironsights", "deduct", "passthrough", "shield"})
+_KEYWORDS = frozenset({"vs", "vs.", "v", "v.", "versus", "with", "from", "to"})
+_MEANS_SOMETHING_ELSE = frozenset({"none", "party"})
+_DICE_OR_COUNT = re.compile(r"[0-9]*d([0-9]|%|f$).*|[0-9]+df.*|[x*][0-9]+|[0-9]+[x*]")
+_NEEDS_NO_QUOTES = re.compile(r"[^\W\d][\w'.]*( [\w'.()]+|-\w+)*")
+_TOUCHING_MINUS = re.compile(r"(.*[^0-9 ])-([0-9]{1,9})")
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A name as it was spelled. What it names is for the table to say."""
+
+    text: str
+    at: Span | None = None
+    quoted: bool = False
+    words: tuple["Name", ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def key(self) -> str:
+        return key(self.text)
+
+    def split_last(self) -> tuple["Name | None", "Name"]:
+        """Reads from the right: all but the last word, and that word."""
+        if not self.words:
+            return None, self
+        return _joined(self.words[:-1]), self.words[-1]
+
+    def split_minus(self) -> tuple["Name", int]:
+        """The other reading of `expert-2`, for when nothing has that whole name."""
+        parts = None if self.quoted else _TOUCHING_MINUS.fullmatch(plain(self.text))
+        if not parts:
+            return self, 0
+        cut = len(parts[2]) + 1
+        words = (*self.words[:-1], self.words[-1].split_minus()[0]) if self.words else ()
+        return Name(self.text[:-cut], self.at and (self.at[0], self.at[1] - cut), words=words), -int(parts[2])
+
+
+Names = tuple[Name, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """`key=value`. The value stays text, since the key decides how it is read."""
+
+    key: Name
+    value: str
+    at: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Operand:
+    """Either dice, or names with the modifier that followed them."""
+
+    at: Span | None
+    dice: Expression | None = None
+    names: Names = ()
+    modifier: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """`cover=half`, or a flag such as `moving`, which has no value. `with sword` is the option `with`."""
+
+    key: Name
+    value: Operand | None = None
+    modifier: int = 0
+
+
+def check_new_name(name: Name) -> str:
+    """Returns the name, unless it could not be typed back."""
+    words = plain(name.text).lower().split()
+    if not name.key or name.key.isdigit() or "\ufffd" in name.text:
+        raise Refusal(f"{code(name.text)} cannot be a name: it needs a letter that I can read.", name.at)
+    limits.NAME_LENGTH.check(len(name.text), name.at)
+    for position, part in enumerate(words):
+        if _DICE_OR_COUNT.fullmatch(part):
+            raise Refusal(f"A name cannot hold {code(part)}, which reads as dice or a count.", name.at)
+        if part in _KEYWORDS or name.key in _MEANS_SOMETHING_ELSE or (position and part in FLAGS):
+            raise Refusal(f"A name cannot hold {code(part)}, which is a word of the commands.", name.at)
+    return name.text
+
+
+def quote(text: str) -> str:
+    """A name as it must be typed."""
+    if _NEEDS_NO_QUOTES.fullmatch(plain(text)):
+        return text
+    return '"' + "".join(letter for letter in text if plain(letter) != '"') + '"'
+
+
+def word(token: Token) -> Name:
+    start, end = at = span(token)
+    if token.type == "QUOTED":
+        return Name(spelled((start + 1, end - 1)), at, quoted=True)
+    return Name(spelled(at), at)
+
+
+def _joined(words: Names) -> Name:
+    if len(words) == 1:
+        return words[0]
+    assert words[0].at and words[-1].at
+    pieces = [f'"{part.text}"' if part.quoted else part.text for part in words]
+    gaps = [" " if a.at and b.at and a.at[1] < b.at[0] else "" for a, b in zip(words, words[1:], strict=False)]
+    text = "".join(piece + gap for piece, gap in zip(pieces, [*gaps, ""], strict=True))
+    return Name(text, (words[0].at[0], words[-1].at[1]), words=words)
+
+
+def _key(token: Token) -> Name:
+    start, end = span(token)
+    return Name(spelled((start, end - 1)), (start, start + len(token[:-1].rstrip())))
+
+
+def _setting(label: Token, value: Token | None) -> Setting:
+    name = _key(label)
+    text = spelled(span(value)).rstrip(", ") if value else ""
+    if not value or not text:
+        raise Refusal(f"{code(name.text)} needs a value after it.", span(label))
+    return Setting(name, text, (span(value)[0], span(value)[0] + len(value.rstrip(", "))))
+
+
+def once_each(items: Any) -> Any:
+    """Returns settings or options, unless one is given twice."""
+    seen: set[str] = set()
+    for item in items:
+        if item.key.key in seen:
+            raise Refusal(f"{code(item.key.text)} is given twice. Which one is meant?", item.key.at)
+        seen.add(item.key.key)
+    return items
+
+
+def _named_operand(names: Names, *modifiers: int) -> Operand:
+    assert names[0].at and names[-1].at
+    return Operand((names[0].at[0], names[-1].at[1]), names=names, modifier=sum(modifiers))
+
+
+def _dice_operand(dice: Expression) -> Operand:
+    return Operand(next((group.at for group in groups(dice)), None), dice=dice)
+
+
+def _using(value: Operand) -> Option:
+    return Option(Name("with", value.at), value)
+
+
+RULES = {
+    "name": lambda *tokens: _joined(tuple(map(word, tokens))),
+    "names": lambda *names: names,
+    "setting": _setting,
+    "settings": lambda *settings: once_each(settings),
+    "modifier": lambda mark, digits: whole_number(mark + digits, span(digits)),
+    "named_operand": _named_operand,
+    "dice_operand": _dice_operand,
+    "options": lambda *options: once_each(options),
+    "option": lambda label, value: Option(_key(label), value),
+    "flag": lambda token, *modifiers: Option(word(token), modifier=sum(modifiers)),
+    "using": _using,
+}

@@ -1,0 +1,48 @@
+"""Characters that mean what they look like, and when two spellings are one name."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+# Every table maps one character to one, so that columns stay right. NFKC would not: it reads 1d6² as 1d62.
+_SPACES = "\u00a0\u1680\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_TIDY = dict.fromkeys([*map(ord, _SPACES), *_CONTROLS], " ") | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+_LOOK_ALIKES = {"-": "−–—‐‑‒", "*": "×✕✖∗", "/": "÷∕", '"': "“”„‟«»", "'": "‘’‚ʼ", ",": "、", " ": "`｀"}
+_PLAIN = (
+    _TIDY
+    | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+    | {ord(odd): meant for meant, odds in _LOOK_ALIKES.items() for odd in odds}
+)
+_IGNORED_IN_NAMES = re.compile(r'"|(?<![0-9]) | (?![0-9])')
+
+
+def tidy(text: str) -> str:
+    """Turns odd spaces and invisible control characters into plain spaces."""
+    return text.translate(_TIDY)
+
+
+def plain(text: str) -> str:
+    """Turns look-alikes into the characters that the grammar knows."""
+    return text.translate(_PLAIN)
+
+
+@lru_cache(maxsize=8192)
+def key(name: str) -> str:
+    """What two spellings of one name share. A space counts only between digits, so "Orc 1 5" is never Orc15."""
+    folded = unicodedata.normalize("NFC", plain(name).casefold())
+    return _IGNORED_IN_NAMES.sub("", " ".join(folded.split()))
+
+
+def begins(whole: str, start: str) -> bool:
+    """Whether one key starts another without splitting a number: orc1 does not begin orc10."""
+    splits_number = start[-1:].isdigit() and whole[len(start) : len(start) + 1].isdigit()
+    return bool(start) and whole.startswith(start) and not splits_number
+
+
+def nearest(typed: str, names: Iterable[str], most: int = 3, cutoff: float = 0.6) -> list[str]:
+    """The names most like a misspelt one, best first."""
+    by_key = {key(name): name for name in names}
+    return [by_key[found] for found in difflib.get_close_matches(key(typed)[:80], by_key, most, cutoff)]
