@@ -1,0 +1,1 @@
+"""Gambeson: a Discord dice bot that runs a whole fight. docs/architecture.md is the map."""

@@ -1,0 +1,1 @@
+"""Rolls expressions and pools from a source of faces."""

@@ -1,0 +1,86 @@
+"""Weapon and armor dice, `NdS*M+B`, where the multiplier and the bonus apply to each die."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from bot.dice.source import Cup
+from grammar import limits
+from grammar.errors import Refusal
+from grammar.expressions import Chain, Dice, Expression, Labelled, Number, addends, constant, groups, spell
+from grammar.markup import code
+
+Signed = Annotated[int, Meta(ge=-limits.NUMBER.most, le=limits.NUMBER.most)]
+Natural = Annotated[int, Meta(ge=0, le=limits.NUMBER.most)]
+
+
+class Group(Struct, frozen=True, array_like=True):
+    count: Annotated[int, Meta(ge=1, le=limits.GROUP.most)]
+    sides: Annotated[int, Meta(ge=1, le=limits.SIDES.most)]
+    times: Natural = 1
+    plus: int = 0
+
+    def worth(self, face: int) -> int:
+        return max(0, face * self.times + self.plus)
+
+    def __str__(self) -> str:
+        return f"{self.count}d{self.sides}{f'*{self.times}' * (self.times != 1)}{f'{self.plus:+}' * bool(self.plus)}"
+
+
+Pool = Annotated[tuple[Group, ...], Meta(max_length=limits.TERMS.most)]
+
+
+def pool_of(expression: Expression) -> Pool:
+    """Reads `1d8*2+1+1d6`. A number belongs to the group before it."""
+    pool: list[Group] = []
+    for sign, part in addends(expression):
+        part = _unlabelled(part)
+        if pool and (bonus := constant(part)) is not None:
+            pool[-1] = replace(pool[-1], plus=pool[-1].plus + sign * bonus)
+            limits.NUMBER.check(abs(pool[-1].plus))
+        elif sign > 0 and (group := _group_of(part)):
+            pool.append(group)
+        else:
+            raise Refusal(
+                f"{code(spell(expression))} cannot be weapon or armor dice. Those are plain dice, with any multiplier "
+                "and bonus after them: `2d8`, `1d8*2+1`, `1d8+1d6`.",
+                next((dice.at for dice in groups(part)), None),
+            )
+    limits.DICE.check(size(tuple(pool)))
+    return tuple(group for group in pool if group.count)
+
+
+def _group_of(part: Expression) -> Group | None:
+    times = 1
+    if isinstance(part, Chain) and len(part.rest) == 1 and part.rest[0][0] == "*":
+        part, factor = _unlabelled(part.first), _unlabelled(part.rest[0][1])
+        if not isinstance(factor, Number):
+            return None
+        times = factor.value
+    if isinstance(part, Dice) and part.low == 1 and not part.modifiers:
+        return Group(part.count, part.high, times)
+    return None
+
+
+def _unlabelled(part: Expression) -> Expression:
+    return part.inner if isinstance(part, Labelled) else part
+
+
+def spell_pool(pool: Pool) -> str:
+    return "+".join(map(str, pool)) or "0d6"
+
+
+def size(pool: Pool) -> int:
+    return sum(group.count for group in pool)
+
+
+def with_bonus(pool: Pool, bonus: int) -> Pool:
+    return tuple(replace(group, plus=group.plus + bonus) for group in pool) if bonus else pool
+
+
+def roll_pool(pool: Pool, cup: Cup) -> list[tuple[int, int]]:
+    """Each die's worth and face, best first."""
+    dice = [(group.worth(face := cup.die(group.sides)), face) for group in pool for _ in range(group.count)]
+    dice.sort(reverse=True)
+    return dice

@@ -1,0 +1,103 @@
+"""Where faces come from: system entropy, a seed, or a script."""
+
+import os
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from grammar import limits
+from grammar.errors import Refusal
+
+_WORDS = 1 << 32
+
+
+class Source(ABC):
+    @abstractmethod
+    def draw(self, low: int, high: int) -> int:
+        """One face from `low` to `high`, each as likely as the others."""
+
+    def seed(self) -> int:
+        """A seed for a simulation."""
+        return self.draw(0, _WORDS - 1)
+
+    def keep(self) -> None:  # noqa: B027
+        """Says that the faces drawn so far were used."""
+
+    def put_back(self) -> None:  # noqa: B027
+        """Says that those drawn since were not. Only a script has anything to put back."""
+
+
+class Entropy(Source):
+    """Reads the system's entropy in blocks, which is several times as fast as `random.SystemRandom`."""
+
+    def __init__(self) -> None:
+        self._words: list[int] = []
+
+    def draw(self, low: int, high: int) -> int:
+        sides = high - low + 1
+        # Words past the last whole multiple of `sides` would favour the low faces.
+        fair = _WORDS - _WORDS % sides
+        while True:
+            if not self._words:
+                self._words = memoryview(os.urandom(4096)).cast("I").tolist()
+            if (word := self._words.pop()) < fair:
+                return low + word % sides
+
+
+class Seeded(Source):
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed)
+
+    def draw(self, low: int, high: int) -> int:
+        return self._random.randint(low, high)
+
+
+class Scripted(Source):
+    """Gives the queued faces first, and then those of another source."""
+
+    def __init__(self, then: Source, faces: Iterable[int] = ()) -> None:
+        self._then = then
+        self.queue(faces)
+
+    def queue(self, faces: Iterable[int]) -> None:
+        self._faces = list(faces)
+        self._kept = self._drawn = 0
+
+    @property
+    def left(self) -> int:
+        return len(self._faces) - self._drawn
+
+    def draw(self, low: int, high: int) -> int:
+        if not self.left:
+            return self._then.draw(low, high)
+        face = self._faces[self._drawn]
+        if not low <= face <= high:
+            raise Refusal(f"The next queued face does not fit a die that shows {low} to {high}.")
+        self._drawn += 1
+        return face
+
+    def seed(self) -> int:
+        return self._then.seed()
+
+    def keep(self) -> None:
+        self._kept = self._drawn
+
+    def put_back(self) -> None:
+        self._drawn = self._kept
+
+
+class Cup:
+    """The dice of one message. Each is charged to its budget."""
+
+    __slots__ = ("_most", "rolled", "source")
+
+    def __init__(self, source: Source, most: float = limits.DICE.most) -> None:
+        self.source = source
+        self.rolled = 0
+        self._most = most
+
+    def die(self, high: int, low: int = 1) -> int:
+        self.rolled += 1
+        if self.rolled > self._most:
+            raise limits.DICE.refusal()
+        return self.source.draw(low, high)

@@ -1,0 +1,94 @@
+"""Rolls that decide whether something succeeds: a single die, or a skill against a task."""
+
+from functools import cache
+from typing import Protocol
+
+from msgspec import Struct
+
+from bot.dice.roll import Rolled, roll
+from bot.dice.source import Cup
+from grammar.expressions import Dice, Explode, Expression, Faces
+
+SKILL_OUTCOMES = ("critical_success", "success", "failure", "critical_failure")
+
+
+class Side(Struct, frozen=True):
+    """One side of a contest, before it is rolled. Each modifier has a reason, which is empty if it was typed."""
+
+    label: str
+    dice: Expression
+    modifiers: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def bonus(self) -> int:
+        return sum(amount for _, amount in self.modifiers)
+
+
+class Effort(Struct, frozen=True):
+    """One side of a contest, as it was rolled."""
+
+    label: str
+    rolled: Rolled
+    modifiers: tuple[tuple[str, int], ...]
+    total: int
+
+
+class Contest(Struct, frozen=True, tag="contest"):
+    skill: Effort
+    task: Effort
+
+    @property
+    def margin(self) -> int:
+        return self.skill.total - self.task.total
+
+
+class Test(Struct, frozen=True, tag="test"):
+    """One die, in its system's words: "Parry", a 9 that is 11 with modifiers, "fails"."""
+
+    label: str
+    face: int
+    total: int
+    verdict: str = ""
+
+
+Step = Test | Contest
+
+
+class Luck(Protocol):
+    """All the chance that a system may use to aim. The odds supply one that takes every branch in turn."""
+
+    def die(self, sides: int) -> int: ...
+
+    def contest(self, skill: Side, task: Side) -> Contest: ...
+
+
+class Rolling:
+    """Luck, from real dice."""
+
+    def __init__(self, cup: Cup) -> None:
+        self._cup = cup
+
+    def die(self, sides: int) -> int:
+        return self._cup.die(sides)
+
+    def contest(self, skill: Side, task: Side) -> Contest:
+        return Contest(self._effort(skill), self._effort(task))
+
+    def _effort(self, side: Side) -> Effort:
+        rolled = roll(side.dice, self._cup)
+        return Effort(side.label, rolled, side.modifiers, rolled.total + side.bonus)
+
+
+@cache
+def level_dice(level: int) -> Dice:
+    return Dice(3, 1, 8, (Explode(Faces("<=", level)),), f"3d8({level})")
+
+
+def typed_modifier(amount: int) -> tuple[tuple[str, int], ...]:
+    return (("", amount),) if amount else ()
+
+
+def skill_outcome(margin: int) -> str:
+    if margin >= 0:
+        return "critical_success" if margin >= 10 else "success"
+    return "critical_failure" if margin <= -10 else "failure"

@@ -1,0 +1,79 @@
+"""The game in one channel, and the difference between two states of it."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bot.rules.gear import Gear, Stored
+from bot.rules.options import Rules
+from bot.rules.sheet import Sheet
+
+
+class Clock(Stored, frozen=True):
+    """Where the game stands in time. `turn` is a character's id.
+
+    Each `since` is the journal position of the change that began that fight, round or moment of a turn. Buttons and trackers
+    carry one, so that they can tell when their time is past.
+    """
+
+    round: Annotated[int, Meta(ge=1)] = 1
+    fighting: bool = False
+    turn: int | None = None
+    fight_since: int = 0
+    round_since: int = 0
+    turn_since: int = 0
+
+
+class Patch(Stored, frozen=True):
+    """The parts of a table that differ. A character that is None does not exist."""
+
+    characters: dict[int, Sheet | None] = {}  # noqa: RUF012
+    rules: Rules | None = None
+    gear: Gear | None = None
+    clock: Clock | None = None
+
+
+class Table(Stored, frozen=True):
+    rules: Rules = Rules()
+    gear: Gear = Gear()
+    clock: Clock = Clock()
+    characters: dict[int, Sheet] = {}  # noqa: RUF012  # By id, in the order added.
+
+    @property
+    def sheets(self) -> Iterable[Sheet]:
+        return self.characters.values()
+
+    @property
+    def up(self) -> Sheet | None:
+        """Whoever's turn it is."""
+        return None if self.clock.turn is None else self.characters.get(self.clock.turn)
+
+    def with_sheets(self, *sheets: Sheet) -> "Table":
+        characters = self.characters.copy()
+        for sheet in sheets:
+            characters[sheet.id] = sheet
+        return replace(self, characters=characters)
+
+    def with_clock(self, **parts: object) -> "Table":
+        return replace(self, clock=replace(self.clock, **parts))
+
+    def patched(self, patch: Patch) -> "Table":
+        merged = {**self.characters, **patch.characters}
+        characters = {number: sheet for number in sorted(merged) if (sheet := merged[number])}
+        return Table(patch.rules or self.rules, patch.gear or self.gear, patch.clock or self.clock, characters)
+
+    def patch_to(self, other: "Table") -> Patch:
+        """What turns this table into the other."""
+        old, new = self.characters, other.characters
+        characters: dict[int, Sheet | None] = dict.fromkeys(old.keys() - new.keys())
+        for number, sheet in new.items():
+            if sheet is not old.get(number):
+                characters[number] = sheet
+        return Patch(
+            characters,
+            other.rules if other.rules != self.rules else None,
+            other.gear if other.gear != self.gear else None,
+            other.clock if other.clock != self.clock else None,
+        )
