@@ -1,0 +1,210 @@
+"""The exact distribution of any dice expression.
+
+Only keeping and dropping makes dice depend on each other. So a group is worked out die by die if it keeps all, by
+rank if its dice are alike and of a fixed number, and otherwise by listing every hand that it can come to.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.odds.distribution import Distribution, binomial
+from bot.odds.work import Work
+from grammar.expressions import (
+    Bound,
+    Chain,
+    Count,
+    Dice,
+    Explode,
+    Expression,
+    Keep,
+    Modifier,
+    Negated,
+    Number,
+    Reroll,
+)
+
+NEGLIGIBLE = 1e-17
+"""Where one die's explosions are cut. Even over the most dice that an expression holds, the rest is under 1e-12."""
+
+Hand = tuple[int, ...]
+"""The values of some dice, from high to low."""
+Hands = dict[Hand, float]
+
+_NANOSECONDS_A_HAND = 900
+_CELLS_A_HAND = 8
+
+
+def distribution(node: Expression, work: Work) -> Distribution:
+    match node:
+        case Dice():
+            return _Group(node, work).total()
+        case Number(value):
+            return Distribution.certain(value)
+        case Chain(first, rest):
+            total = distribution(first, work)
+            for mark, operand in rest:
+                total = total.combined(mark, distribution(operand, work), work)
+            return total
+        case Negated(inner):
+            positive = distribution(inner, work)
+            return positive.mapped(-positive.values)
+    return distribution(node.inner, work)
+
+
+class _Group:
+    def __init__(self, dice: Dice, work: Work) -> None:
+        self._dice, self._work = dice, work
+        self._fresh = Distribution.uniform(dice.low, dice.high)
+        self._extras: dict[int, Distribution] = {}
+
+    def total(self) -> Distribution:
+        modifiers = self._dice.modifiers
+        keeps = [at for at, modifier in enumerate(modifiers) if isinstance(modifier, Keep)]
+        if not keeps:
+            return self._worth(self._fresh, modifiers).repeated(self._dice.count, self._work)
+        before, between, after = modifiers[: keeps[0]], modifiers[keeps[0] : keeps[-1] + 1], modifiers[keeps[-1] + 1 :]
+        if len(between) == len(keeps) and not any(isinstance(modifier, Explode) for modifier in before):
+            ranks = range(self._dice.count)
+            for keep in between:
+                assert isinstance(keep, Keep)
+                kept = keep.ranks(len(ranks))
+                ranks = ranks[kept.start : kept.stop]
+            return self._by_rank(self._worth(self._fresh, before), ranks, after)
+        return self._by_hand(before, between, after)
+
+    def _worth(self, die: Distribution, modifiers: Sequence[Modifier]) -> Distribution:
+        """What one die comes to, together with the dice that it brings, under modifiers that keep all."""
+        if not modifiers or not len(die):
+            return die
+        self._work.expect(30 * len(die))
+        modifier, later = modifiers[0], modifiers[1:]
+        if not isinstance(modifier, Explode):
+            return self._worth(self._changed(die, modifier), later)
+        explodes = modifier.faces.match(die.values)
+        exploded = self._worth(die.where(explodes), later).plus(self._extra(modifier, later), self._work)
+        return Distribution.mix([self._worth(die.where(~explodes), later), exploded])
+
+    def _changed(self, die: Distribution, modifier: Modifier) -> Distribution:
+        match modifier:
+            case Bound(number, least):
+                return die.mapped((np.maximum if least else np.minimum)(die.values, number))
+            case Count(faces):
+                return die.mapped(faces.match(die.values))
+        assert isinstance(modifier, Reroll)
+        again = modifier.faces.match(die.values)
+        new = self._fresh if modifier.once else self._fresh.where(~modifier.faces.match(self._fresh.values))
+        return Distribution.mix([die.where(~again), new.times(die.where(again).mass / new.mass)])
+
+    def _extra(self, explode: Explode, later: Sequence[Modifier]) -> Distribution:
+        """What one explosion adds: any number of dice that explode again, and then one that does not."""
+        if len(later) not in self._extras:
+            explodes = explode.faces.match(self._fresh.values)
+            again = self._worth(self._fresh.where(explodes), later)
+            total = self._worth(self._fresh.where(~explodes), later)
+            rest = self._fresh.where(explodes).mass
+            while rest > NEGLIGIBLE:  # Each pass doubles the longest run that is counted.
+                total = Distribution.mix([total, total.plus(again, self._work)])
+                rest *= rest
+                again = again.plus(again, self._work) if rest > NEGLIGIBLE else again
+            self._extras[len(later)] = total
+        return self._extras[len(later)]
+
+    def _by_rank(self, die: Distribution, ranks: range, after: Sequence[Modifier]) -> Distribution:
+        """Walks the values from one end. The state is how many dice have shown a value so far."""
+        count, work = self._dice.count, self._work
+        faces = list(die.items())
+        if ranks.stop <= count - ranks.start:
+            faces.reverse()
+        else:
+            ranks = range(count - ranks.stop, count - ranks.start)
+        work.expect(len(faces) * (ranks.stop + 1) * (ranks.stop * 8_000 + count * 300 + 40_000))
+
+        states, done = {0: Distribution.certain(0)}, []
+        left = np.cumsum([chance for _, chance in reversed(faces)])[::-1]
+        for (value, chance), mass in zip(faces, left.tolist(), strict=True):
+            one = self._worth(Distribution.certain(value), after)
+            sums = [one.repeated(kept, work) for kept in range(len(ranks) + 1)]
+            reached = defaultdict(list)
+            for placed, so_far in states.items():
+                weights = binomial(count - placed, min(1.0, chance / mass))
+                for now in range(placed, ranks.stop + 1):
+                    weight = weights[now - placed] if now < ranks.stop else sum(weights[now - placed :])
+                    kept = max(0, now - max(placed, ranks.start))
+                    reached[now].append(so_far.times(weight).plus(sums[kept], work))
+            done.append(Distribution.mix(reached.pop(ranks.stop)))
+            states = {placed: Distribution.mix(ways) for placed, ways in reached.items()}
+        return Distribution.mix(done)
+
+    def _by_hand(
+        self, before: Sequence[Modifier], between: Sequence[Modifier], after: Sequence[Modifier]
+    ) -> Distribution:
+        self._work.expect(cells=len(self._fresh) * _CELLS_A_HAND)
+        one: Hands = {(value,): chance for value, chance in self._fresh.items()}
+        for modifier in before:
+            one = self._modified(one, modifier)
+        # Keeping the best few can be done early and often, which holds the number of hands down.
+        early = between[0] if isinstance(between[0], Keep) and not between[0].drop else None
+        one = self._modified(one, early) if early else one
+        hands: Hands = {(): 1.0}
+        for _ in range(self._dice.count):
+            hands = self._joined(hands, one)
+            hands = self._modified(hands, early) if early else hands
+        for modifier in between:
+            hands = self._modified(hands, modifier)
+
+        if not after:
+            return Distribution.of([sum(hand) for hand in hands], list(hands.values()))
+        self._work.expect(25_000 * sum(map(len, hands)))
+        worth = {value: self._worth(Distribution.certain(value), after) for value in set().union(*hands)}
+        totals = []
+        for hand, chance in hands.items():
+            total = Distribution.certain(0).times(chance)
+            for value in hand:
+                total = total.plus(worth[value], self._work)
+            totals.append(total)
+        return Distribution.mix(totals)
+
+    def _modified(self, hands: Hands, modifier: Modifier) -> Hands:
+        result: Hands = defaultdict(float)
+        if isinstance(modifier, Keep):
+            for hand, chance in hands.items():
+                kept = modifier.ranks(len(hand))
+                result[hand[kept.start : kept.stop]] += chance
+            return result
+        becomes = {value: self._becomes(value, modifier) for value in set().union(*hands)}
+        for hand, chance in hands.items():
+            ways: Hands = {(): chance}
+            for value in hand:
+                ways = self._joined(ways, becomes[value])
+            for way, share in ways.items():
+                result[way] += share
+            self._work.expect(cells=len(result) * _CELLS_A_HAND)
+        return result
+
+    def _becomes(self, value: int, modifier: Modifier) -> Hands:
+        if not isinstance(modifier, Explode):
+            self._work.expect()
+            return {(new,): chance for new, chance in self._changed(Distribution.certain(value), modifier).items()}
+        if not modifier.faces.match(value):
+            return {(value,): 1.0}
+        again = {(face,): chance for face, chance in self._fresh.items() if modifier.faces.match(face)}
+        stop = {(face,): chance for face, chance in self._fresh.items() if not modifier.faces.match(face)}
+        ended: Hands = {}
+        running: Hands = {(value,): 1.0}
+        while sum(running.values()) > NEGLIGIBLE:
+            ended |= self._joined(running, stop)
+            running = self._joined(running, again)
+            self._work.expect(cells=len(ended) * _CELLS_A_HAND)
+        return ended
+
+    def _joined(self, these: Hands, those: Hands) -> Hands:
+        pairs = len(these) * len(those)
+        length = len(next(reversed(these), ())) + len(next(reversed(those), ()))
+        self._work.expect(pairs * (_NANOSECONDS_A_HAND + 20 * length), cells=pairs * (_CELLS_A_HAND + length) / 4)
+        joined: Hands = defaultdict(float)
+        for this, chance in these.items():
+            for that, other in those.items():
+                joined[tuple(sorted(this + that, reverse=True))] += chance * other
+        return joined
