@@ -1,0 +1,1 @@
+"""SQLite, through aiosqlite: the schema, its migrations, and the journal."""

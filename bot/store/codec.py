@@ -1,0 +1,39 @@
+"""The JSON in the database's columns."""
+
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from msgspec import json
+
+from bot.rules.events import Event
+from bot.rules.gear import Gear, Stored
+from bot.rules.options import Rules
+from bot.rules.sheet import Sheet
+from bot.rules.table import Clock
+from bot.store.records import Reversal
+
+
+class Head(Stored, frozen=True):
+    """A room without its characters and gear."""
+
+    rules: Rules
+    clock: Clock
+    gms: tuple[str, ...]
+    founded: int
+    changes: int
+    entries: int
+
+
+_ANY_EVENT: Any = reduce(or_, Event.__subclasses__())
+_encode = json.Encoder().encode
+
+read_head = json.Decoder(Head).decode
+read_gear = json.Decoder(Gear).decode
+read_sheet = json.Decoder(Sheet).decode
+read_reversal = json.Decoder(Reversal).decode
+read_events = json.Decoder(tuple[_ANY_EVENT, ...]).decode
+
+
+def write(value: object) -> str:
+    return _encode(value).decode()

@@ -1,0 +1,42 @@
+"""The small things that are kept beside the tables: saved commands, prefixes, trackers and notes."""
+
+import sqlite3
+
+from bot.store.records import Tracker
+
+
+def saved_commands(db: sqlite3.Connection, user: str, server: str) -> dict[str, str]:
+    return dict(db.execute("SELECT name, text FROM saved WHERE user = ? AND server = ?", (user, server)))
+
+
+def prefixes(db: sqlite3.Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT server, prefix FROM servers WHERE prefix IS NOT NULL"))
+
+
+def tracker(db: sqlite3.Connection, channel: str) -> Tracker | None:
+    row = db.execute("SELECT message, fight, revision, pinned FROM trackers WHERE channel = ?", (channel,)).fetchone()
+    return Tracker(row[0], row[1], row[2], bool(row[3])) if row else None
+
+
+def set_tracker(db: sqlite3.Connection, channel: str, new: Tracker | None) -> None:
+    if new is None:
+        db.execute("DELETE FROM trackers WHERE channel = ?", (channel,))
+    else:  # Selecting from `tables` leaves it out if the table was forgotten meanwhile.
+        db.execute(
+            "REPLACE INTO trackers SELECT channel, ?, ?, ?, ? FROM tables WHERE channel = ?",
+            (new.message, new.fight, new.revision, new.pinned, channel),
+        )
+
+
+def outdated_trackers(db: sqlite3.Connection) -> list[str]:
+    query = "SELECT channel FROM trackers JOIN tables USING (channel) WHERE trackers.revision != tables.revision"
+    return [channel for (channel,) in db.execute(query)]
+
+
+def note(db: sqlite3.Connection, name: str) -> str | None:
+    row = db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+    return row[0] if row else None
+
+
+def set_note(db: sqlite3.Connection, name: str, value: str) -> None:
+    db.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))

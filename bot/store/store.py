@@ -1,0 +1,53 @@
+"""The database as the rest of the bot sees it: one writer, and a reader that never waits for it."""
+
+import contextlib
+import sqlite3
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from bot.store import rooms
+from bot.store.connection import Connection, connect
+from bot.store.records import Commit, StoreError
+from bot.store.writer import Writer
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class Store:
+    """Runs the functions of `rooms`, `journal`, `lookups` and `upkeep`. Any of them may end in a `StoreError`."""
+
+    def __init__(self, reader: Connection, writer: Writer) -> None:
+        self._writer = writer
+        self.read = reader.run
+
+    async def write(
+        self,
+        work: Callable[Concatenate[sqlite3.Connection, _Arguments], _Result],
+        *arguments: _Arguments.args,
+        **named: _Arguments.kwargs,
+    ) -> _Result:
+        return await self._writer.write(lambda db: work(db, *arguments, **named))
+
+    async def commit(self, commit: Commit) -> list[str]:
+        """Raises `Duplicate` or `Stale` instead of writing. Returns any other channels that it changed."""
+        if commit.receipt is None and commit.after is commit.before and not commit.effects:
+            await self.read(rooms.check, commit)
+            return []
+        return await self.write(rooms.apply, commit)
+
+
+@contextlib.asynccontextmanager
+async def open_store(path: Path) -> AsyncIterator[Store]:
+    """Creates the file and its folder on first use."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"its folder cannot be made ({error.strerror})") from error
+    async with contextlib.AsyncExitStack() as stack:
+        writer = Writer(path, await connect(path, writes=True))
+        stack.push_async_callback(writer.close)
+        reader = await connect(path, writes=False)
+        stack.push_async_callback(reader.close)
+        yield Store(reader, writer)

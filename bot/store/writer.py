@@ -1,0 +1,86 @@
+"""The one writer, which commits whatever is waiting in a single transaction."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bot.store.connection import Connection, connect, explained
+from bot.store.records import Duplicate, Stale
+
+_Result = TypeVar("_Result")
+Write = Callable[[sqlite3.Connection], Any]
+
+
+
+class Writer:
+    def __init__(self, path: Path, connection: Connection) -> None:
+        self._path = path
+        self._connection: Connection | None = connection
+        self._waiting: list[tuple[Write, asyncio.Future[Any]]] = []
+        self._task: asyncio.Task[None] | None = None
+
+    async def write(self, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+        """Returns once the work is on disk. It may raise `Stale` or `Duplicate`, but only before it has written."""
+        done: asyncio.Future[_Result] = asyncio.get_running_loop().create_future()
+        self._waiting.append((work, done))
+        if self._task is None:
+            self._task = asyncio.create_task(self._drain())
+        return await done
+
+    async def close(self) -> None:
+        if self._task:
+            await self._task
+        await self._disconnect()
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                self._connection = self._connection or await connect(self._path, writes=True)
+                results = await self._connection.run(_commit, [work for work, _ in batch])
+            except Exception as error:
+                results = [error] * len(batch)
+                # A connection that was opened on a read-only file stays read-only, so the next write gets a new one.
+                await self._disconnect()
+            for (_, done), result in zip(batch, results, strict=True):
+                if not done.cancelled():
+                    (done.set_exception if isinstance(result, Exception) else done.set_result)(result)
+        self._task = None
+
+    async def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            await connection.close()
+
+
+def _commit(db: sqlite3.Connection, batch: list[Write]) -> list[Any]:
+    """Returns each write's result, or its exception."""
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        results = [_attempt(db, work) for work in batch]
+        db.execute("COMMIT")
+        return results
+    except sqlite3.OperationalError:  # A lock or the disk: it would stop any write alike.
+        db.rollback()
+        raise
+    except Exception as error:  # One write's own trouble, which must not fail its neighbours.
+        db.rollback()
+        if len(batch) > 1:
+            return [_alone(db, work) for work in batch]
+        return [explained(error) if isinstance(error, sqlite3.Error) else error]
+
+
+def _alone(db: sqlite3.Connection, work: Write) -> Any:
+    try:
+        return _commit(db, [work])[0]
+    except sqlite3.Error as error:
+        return explained(error)
+
+
+def _attempt(db: sqlite3.Connection, work: Write) -> Any:
+    try:
+        return work(db)
+    except (Stale, Duplicate) as reason:
+        return reason
