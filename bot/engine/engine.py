@@ -1,0 +1,154 @@
+"""The async part: one request at a time for each table, and a commit before any reply."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
+
+from bot.dice.source import Cup, Source
+from bot.engine.cache import RoomCache
+from bot.engine.gather import gather
+from bot.engine.play import Records
+from bot.engine.request import Request
+from bot.engine.resolve import Outcome, resolve
+from bot.engine.script import fill_in, read_steps
+from bot.odds.answers import Answer
+from bot.odds.questions import Question
+from bot.rules.table import Table
+from bot.store import journal, lookups, rooms
+from bot.store.records import Duplicate, Room, Stale, StoreError
+from bot.store.store import Store
+from grammar.errors import Refusal
+from grammar.parser import verb_of
+
+log = logging.getLogger(__name__)
+
+Solver = Callable[[Question], Awaitable[Answer]]
+"""Answers a question somewhere off the event loop."""
+
+_TRIES = 100
+_UNEXPECTED = "Something went wrong on my side, and nothing changed. The details are in my log."
+
+
+class Engine:
+    def __init__(self, store: Store, dice: Source, solver: Solver) -> None:
+        self.store = store
+        self.cache = RoomCache()
+        self._dice, self._solver = dice, solver
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._asking: set[str] = set()
+
+    async def play(self, request: Request) -> Outcome:
+        """Never raises. When it returns, any change is on disk. Questions are left for `answer`."""
+        async with self._lock(request.channel):
+            try:
+                return await self._play_until_current(request)
+            except StoreError as error:
+                log.error("Not saved, because %s (%s). %s", error, error.__cause__, _context(request))
+                refusal = Refusal(f"I could not save that, because {error}. Nothing changed, so try again later.")
+            except Exception:
+                log.exception("Unexpected error. %s", _context(request))
+                refusal = Refusal(_UNEXPECTED)
+            self._dice.put_back()
+            room = self.cache.get(request.channel) or Room(request.channel, request.server)
+            self.cache.drop(request.channel)
+            return Outcome(request, room, room, refusal=refusal)
+
+    async def answer(self, outcome: Outcome) -> Outcome:
+        """Works out the outcome's questions, one user's at a time and holding no table's lock. Never raises."""
+        user = outcome.request.user
+        if not outcome.questions:
+            return outcome
+        if user in self._asking:
+            refusal = Refusal("I am still working on your last question. The limit is one at a time for each user.")
+        else:
+            self._asking.add(user)
+            try:
+                for asked in outcome.questions:
+                    asked.answer = await self._solver(asked.question)
+                return outcome
+            except Refusal as too_large:
+                refusal = too_large
+            except Exception:
+                log.exception("Unexpected error. %s", _context(outcome.request))
+                refusal = Refusal(_UNEXPECTED)
+            finally:
+                self._asking.discard(user)
+        return Outcome(outcome.request, outcome.before, outcome.before, refusal=refusal)
+
+    async def look(self, server: str, channel: str, parent: str | None = None) -> Room:
+        """The room as it was last committed, without waiting for its lock. It caches nothing, for that reason."""
+        room = self.cache.get(channel) or await self.store.read(rooms.load, channel) or Room(channel, server)
+        if room.revision or parent is None:
+            return room
+        inherited = await self.look(server, parent)
+        return Room(channel, server, Table(inherited.table.rules), inherited.gms)
+
+    def _lock(self, channel: str) -> asyncio.Lock:
+        if (lock := self._locks.get(channel)) is None:
+            lock = self._locks[channel] = asyncio.Lock()
+        return lock
+
+    async def _play_until_current(self, request: Request) -> Outcome:
+        """Starts again if another process changed the table meanwhile. Nothing of the first try was announced."""
+        for tries in range(_TRIES):
+            try:
+                return await self._play_once(request)
+            except Stale:
+                self._dice.put_back()
+                self.cache.drop(request.channel)
+                await asyncio.sleep(random.random() * 0.002 * min(tries, 10))
+        raise StoreError("another process keeps changing this table")
+
+    async def _play_once(self, request: Request) -> Outcome:
+        room = await self.look(request.server, request.channel, request.parent)
+        if {"table": not room.revision, "inline": not room.table.rules.inline}.get(request.only_if or ""):
+            return Outcome(request, room, room)
+        try:
+            outcome = await self._resolve(request, room)
+        except Refusal as refusal:
+            self._dice.put_back()
+            outcome = Outcome(request, room, room, refusal=refusal.with_traceback(None))
+
+        try:
+            outcome.elsewhere = await self.store.commit(outcome.commit)
+        except Duplicate as duplicate:
+            return await self._repeat(request, room, duplicate.position)
+        except StoreError as error:
+            if outcome.after is not room or outcome.effects:
+                raise
+            log.warning("Answering without a receipt, because %s. %s", error, _context(request))
+        self._dice.keep()
+
+        if outcome.effects.forget_table or request.channel in outcome.elsewhere:
+            self.cache.drop(request.channel)
+            outcome.after = await self.look(request.server, request.channel)
+        elif not room.unreadable and (outcome.after.revision or request.parent is None):
+            self.cache.put(outcome.after)
+        self.cache.drop(*outcome.elsewhere)
+        return outcome
+
+    async def _resolve(self, request: Request, room: Room) -> Outcome:
+        steps, records = read_steps(request), Records()
+        if any(step.uses_saved for step in steps):
+            records.saved = await self.store.read(lookups.saved_commands, request.user, request.server)
+            steps = fill_in(steps, records.saved)
+        await gather(self.store, request, room, steps, records)
+        return resolve(request, room, steps, records, Cup(self._dice))
+
+    async def _repeat(self, request: Request, room: Room, position: int | None) -> Outcome:
+        self._dice.put_back()
+        outcome = Outcome(request, room, room, repeat=True)
+        for entry in await self.store.read(journal.at, room.channel, position) if position else ():
+            outcome.entry, outcome.facts = entry, list(entry.events)
+        return outcome
+
+
+def _context(request: Request) -> str:
+    """Enough to find and repeat a fault. What a secret roll was stays out of the log."""
+    shown = []
+    for line in request.lines[:5]:
+        verb = verb_of(line.text)
+        shown.append(verb.name if verb and verb.name in ("secret", "blind", "save") else line.text[:200])
+    return f"server={request.server!r} channel={request.channel!r} user={request.user!r} id={request.id} commands={shown!r}"

@@ -1,0 +1,124 @@
+"""A table as a JSON file. docs/files.md describes the format."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.dice.pool import Pool, size
+from bot.rules.gear import Armor, Stored, Weapon
+from bot.rules.sheet import Sheet
+from bot.rules.systems import SYSTEMS
+from bot.rules.table import Table
+from grammar import limits
+from grammar.errors import Refusal
+from grammar.markup import bold, escape, shorten
+from grammar.phrases import Name, check_new_name
+from grammar.spelling import key, tidy
+
+FORMAT = "gambeson"
+VERSION = 1
+
+_LARGEST_ID = 2**53
+_USER = re.compile(r"[0-9]{1,20}|@.{1,100}")
+_RULE_CONDITIONS = 2  # A shot can add `suppressed` and `down` to a full sheet.
+
+
+class _Envelope(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Export(Stored, frozen=True):
+    format: str
+    version: int
+    table: Table
+
+
+def write_table(table: Table) -> bytes:
+    compact = msgspec.json.encode(_Export(FORMAT, VERSION, _timeless(table)))
+    indented = msgspec.json.format(compact, indent=1)
+    return indented if len(indented) <= limits.IMPORT.most else compact
+
+
+def read_table(text: str) -> Table:
+    try:
+        envelope = msgspec.json.decode(text, type=_Envelope)
+        if envelope.format == FORMAT and envelope.version > VERSION:
+            raise Refusal(f"That export has format version {envelope.version}, from a newer release. Upgrade the bot.")
+        if envelope.format != FORMAT or envelope.version < 1:
+            raise Refusal("That is not a Gambeson export: its `format` or `version` is another.")
+        table = msgspec.json.decode(text, type=_Export).table
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refusal(f"That is not a whole Gambeson export: {escape(shorten(str(error), 200))}.") from None
+    _check_table(table)
+    return _timeless(replace(table, characters=dict(sorted(table.characters.items()))))
+
+
+def _timeless(table: Table) -> Table:
+    """Journal positions mean nothing at another table."""
+    return table.with_clock(fight_since=0, round_since=0, turn_since=0)
+
+
+def _check_table(table: Table) -> None:
+    """Checks what the types cannot say."""
+    limits.CHARACTERS.check(len(table.characters))
+    limits.GEAR.check(len(table.gear.weapons) + len(table.gear.armors))
+    limits.NUMBER.check(table.clock.round)
+    if table.rules.system not in SYSTEMS:
+        raise Refusal(f"That export is for a system that I do not know: {bold(table.rules.system)}.")
+    if table.clock.turn is not None and not (table.up and table.up.place):
+        raise Refusal("That export gives the `turn` to someone who is not in the order.")
+    for piece in (*table.gear.weapons, *table.gear.armors):
+        if not piece.name or not _sound_gear(piece):
+            raise Refusal(f"That export's own gear {bold(piece.name or '?')} has an unusable name or dice.")
+    seen: set[str] = set()
+    for number, sheet in table.characters.items():
+        try:
+            check_new_name(Name(sheet.name))
+        except Refusal as refusal:
+            raise Refusal(f"Character {number} of that export: {refusal.message}") from None
+        fault = "the name of another" if sheet.key in seen else next(_faults(number, sheet, table), None)
+        if fault:
+            raise Refusal(f"{bold(sheet.name)} in that export has {fault}.")
+        seen.add(sheet.key)
+
+
+def _faults(number: int, sheet: Sheet, table: Table) -> Iterator[str]:
+    if number != sheet.id or not 0 < number < _LARGEST_ID:
+        yield "a wrong `id`"
+    if sheet.hp > sheet.max_hp or sheet.dc > sheet.max_dc:
+        yield "more `hp` or `dc` than its maximum"
+    if (sheet.armor_hp is None) != (sheet.max_armor_hp is None) or (sheet.armor_hp or 0) > (sheet.max_armor_hp or 0):
+        yield "an `armor_hp` that does not fit its maximum"
+    ages = [wounds.age for wounds in sheet.wounds]
+    if (sheet.dead and ages) or ages != sorted(set(ages), reverse=True):
+        yield "`wounds` that are out of order, or open in death"
+    counts = [sheet.bleeding, sheet.attacks, sheet.chosen, *ages, *([sheet.place.total // 2] if sheet.place else [])]
+    if max(map(abs, counts)) > limits.NUMBER.most:
+        yield f"a number over the limit of {limits.NUMBER.most:,}"
+    if len(sheet.conditions) > limits.CONDITIONS.most + _RULE_CONDITIONS:
+        yield f"more than the limit of {limits.CONDITIONS.most} conditions"
+    if not all(map(_sound_text, (sheet.name, sheet.side, *sheet.skills, *sheet.conditions))):
+        yield "a name, side, skill or condition that is empty, too long or has control characters"
+    if sheet.owner is not None and not _USER.fullmatch(sheet.owner):
+        yield "an `owner` that is no user"
+    if sheet.place and not table.clock.fighting:
+        yield "a `place` in the order, with no fight on"
+    gear: list[Weapon | Armor] = [*sheet.weapons, *([sheet.armor] if sheet.armor else [])]
+    if not all(map(_sound_gear, gear)) or not _sound_dice(sheet.cover and sheet.cover.material or ()):
+        yield "gear with an unusable name or dice"
+
+
+def _sound_text(text: str) -> bool:
+    return bool(key(text)) and len(text) <= limits.NAME_LENGTH.most and tidy(text) == text
+
+
+def _sound_dice(dice: Pool) -> bool:
+    return size(dice) <= limits.DICE.most and all(abs(group.plus) <= limits.NUMBER.most for group in dice)
+
+
+def _sound_gear(piece: Weapon | Armor) -> bool:
+    names = (*piece.aliases, *filter(None, [piece.name]))
+    return bool(piece.dice) and _sound_dice(piece.dice) and len(names) <= 10 and all(map(_sound_text, names))

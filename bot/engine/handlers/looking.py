@@ -1,0 +1,57 @@
+"""Commands that only look."""
+
+from bot.engine import names
+from bot.engine.play import Play, handles
+from bot.engine.reports import HelpShown, LogShown, PartyShown, SheetShown, SummaryShown
+from bot.rules import summary
+from bot.rules.events import RoundEnded
+from bot.rules.systems import SYSTEMS
+from bot.store.records import Opens
+from grammar.commands import TOPICS, VERBS
+from grammar.commands.looking import Help, Log, Party, ShowSheet, ShowSummary
+from grammar.errors import Refusal
+from grammar.phrases import Name
+
+HELP_TOPICS = {word: word for word in (*TOPICS, *SYSTEMS, *VERBS)} | {"dice": "roll", "fields": "char"}
+
+
+@handles
+def show_sheet(play: Play, command: ShowSheet) -> None:
+    play.tell(SheetShown(names.one(play, command.name), play.table.rules))
+
+
+@handles
+def show_party(play: Play, command: Party) -> None:
+    play.tell(PartyShown(play.table))
+
+
+@handles
+def show_summary(play: Play, command: ShowSummary) -> None:
+    now = play.table.clock.round
+    if command.round in (None, now):
+        play.tell(SummaryShown(summary.so_far(play.since(Opens.ROUND), play.table), ended=False))
+        return
+    if not 1 <= command.round < now:
+        raise Refusal(f"There has been no round {command.round} in this fight. It is round {now}.")
+    events = [*(event for entry in play.records.endings[command.round] for event in entry.events), *play.events]
+    for event in reversed(events):
+        if isinstance(event, RoundEnded) and event.summary.round == command.round:
+            play.tell(SummaryShown(event.summary, ended=True))
+            return
+    raise Refusal(f"Round {command.round} is not in this table's journal.")
+
+
+@handles
+def show_log(play: Play, command: Log) -> None:
+    if not (entries := play.records.history[Opens.FIGHT]):
+        raise Refusal("Nothing has happened at this table yet.")
+    play.tell(LogShown(entries))
+
+
+@handles
+def show_help(play: Play, command: Help) -> None:
+    topic = ""
+    if command.topic and command.topic.text:
+        word = Name(command.topic.text.split()[0], command.topic.at)
+        topic = names.find(word, names.word_index(HELP_TOPICS), what="help on", hint="`!help` lists the topics.")
+    play.tell(HelpShown(topic))

@@ -1,0 +1,117 @@
+"""Rolls that change nothing, and saved commands."""
+
+from bot.dice.roll import roll
+from bot.engine import names
+from bot.engine.attack_plan import plan_attack
+from bot.engine.play import HANDLERS, Play, handles
+from bot.engine.reports import DiceRolled, Noted, Result, SkillChecked, Whispered
+from bot.rules.checks import Rolling, Side, level_dice, typed_modifier
+from bot.rules.sheet import Sheet
+from grammar import limits
+from grammar.commands.rolls import Attack, Roll, Save, Secret, Skill, Unsave
+from grammar.errors import Refusal
+from grammar.expressions import COMPARISONS
+from grammar.levels import LEVELS, SKILLS, level_of
+from grammar.markup import bold, code, series
+from grammar.phrases import Name, Operand, quote
+from grammar.spelling import key, nearest
+
+_LEVELS = names.word_index(LEVELS)
+
+
+@handles
+def roll_dice(play: Play, command: Roll) -> None:
+    check = command.check
+    results = []
+    for _ in range(command.times):
+        results.append(result := Result(roll(check.expression, play.cup)))
+        if check.target:
+            result.target = roll(check.target, play.cup)
+            result.success = COMPARISONS[check.comparison](result.rolled.total, result.target.total)
+    play.tell(DiceRolled(results, check.comparison, command.remark))
+    play.repeatable = True
+
+
+@handles
+def check_skill(play: Play, command: Skill) -> None:
+    (skill, who), (task, opponent) = skill_side(play, command.skill), skill_side(play, command.task, is_task=True)
+    if who:
+        play.require_control(who)
+    play.tell(SkillChecked(Rolling(play.cup).contest(skill, task), who.name if who else ""))
+    play.repeatable = not (who or opponent)
+
+
+def skill_side(play: Play, side: Operand, is_task: bool = False) -> tuple[Side, Sheet | None]:
+    """Dice, a level, or a skill from a sheet, which is then returned too."""
+    if side.dice:
+        return Side("", side.dice), None
+    if len(side.names) > 1:
+        raise Refusal("A skill check is one character's.", side.names[1].at)
+    whole, minus = side.names[0].split_minus()
+    modifiers = typed_modifier(side.modifier + minus)
+    if (level := level_of(whole.key)) is not None:
+        return Side(whole.key, level_dice(level), modifiers), None
+
+    who, skill = whole.split_last()
+    if who is None and (is_task or not (play.table.up or names.active(play.table.sheets, play.request.user))):
+        raise names.unknown(skill, _LEVELS, what="level", hint="A skill needs a character: see `!help skill`.")
+    sheet = names.one(play, who)
+    name, level = _skill_of(sheet, skill)
+    label = f"{sheet.name}'s {name}" if is_task else name
+    return Side(label, level_dice(level), modifiers), sheet
+
+
+def _skill_of(sheet: Sheet, skill: Name) -> tuple[str, int]:
+    levels = {"shoot": sheet.shoot, "mettle": sheet.mettle, **sheet.skills}
+    known = names.word_index({name: name for name in levels})
+    if name := names.look_up(skill, known):
+        return name, levels[name]
+    if nearest(skill.text, [*levels, *SKILLS], cutoff=0.75) or skill.key[:1].isdigit():
+        raise names.unknown(skill, known, _LEVELS, what="skill")
+    return f"{skill.text} (not on the sheet, so unskilled)", 0
+
+
+@handles
+def roll_in_secret(play: Play, command: Secret) -> None:
+    inner, blind = command.roll, command.blind
+    if isinstance(inner, Secret):
+        inner, blind = inner.roll, blind or inner.blind
+    if not (isinstance(inner, Roll | Skill) or (isinstance(inner, Attack) and plan_attack(play, inner).sheetless)):
+        raise Refusal("Only a roll that changes nothing can be secret.", example="secret roll 1d20")
+    if blind and not play.gms:
+        raise Refusal("A blind roll goes to the GM alone, and this table has none. `!gm` takes the seat.")
+    public, play.facts = play.facts, []
+    HANDLERS[type(inner)](play, inner)
+    play.facts = [*public, Whispered(play.facts, blind)]
+    play.repeatable = False
+
+
+@handles
+def save(play: Play, command: Save) -> None:
+    saved = play.records.saved | play.effects.saved
+    kept = [name for name, text in saved.items() if text]
+    if command.name is None:
+        listed = f"Your saved commands: {series(map(code, kept))}." if kept else "You have saved no commands here."
+        play.tell(Noted(listed if kept else f"{listed} Try `!save fireball attack 6d4 vs none`."))
+        return
+    name = command.name.text
+    limits.NAME_LENGTH.check(len(name), command.name.at)
+    if not command.name.key:
+        raise Refusal("A saved command needs a name.", command.name.at)
+    if same := next((old for old in kept if key(old) == key(name)), None):
+        play.effects.saved[same] = None
+    limits.SAVED.check(len(kept) + (not same))
+    play.effects.saved[name] = command.text
+    play.tell(Noted(f"{'Replaced' if same else 'Saved'} {bold(name)}. Run it with {code(f'!do {quote(name)}')}."))
+
+
+@handles
+def unsave(play: Play, command: Unsave) -> None:
+    name = saved_name(command.name, play.records.saved | play.effects.saved)
+    play.effects.saved[name] = None
+    play.tell(Noted(f"Deleted your saved command {bold(name)}."))
+
+
+def saved_name(name: Name, saved: dict[str, str | None]) -> str:
+    index = names.word_index({each: each for each, text in saved.items() if text})
+    return names.find(name, index, what="saved command", hint="`!save` lists yours.")

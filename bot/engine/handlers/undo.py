@@ -1,0 +1,91 @@
+"""Undo and redo. Each journal entry holds the patch that reverses it, and a redo is the undo of an undo."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from bot.engine.play import Play, handles
+from bot.rules.events import Reverted
+from bot.rules.table import Patch
+from bot.store.records import Entry, Reversal
+from grammar import limits
+from grammar.commands.play import Redo, Undo
+from grammar.errors import Refusal
+from grammar.markup import bold, escape
+
+
+@handles
+def undo(play: Play, command: Undo) -> None:
+    if command.number is not None and not play.request.press:
+        play.require_gm("undo a change by its number")
+    if not play.records.undoable:
+        missing = "nothing to undo" if command.number is None else f"no change #{command.number} in the journal"
+        raise Refusal(f"There is {missing}.")
+    entry, *later = play.records.undoable
+    if not entry.standing:
+        raise Refusal(f"Change #{entry.number} is already undone.")
+    reversal = _reversal(entry)
+    if not play.is_gm:
+        if entry.user != play.request.user or later:
+            raise Refusal("A player may undo only the table's last change, and only their own. Ask the GM.")
+        if reversal.rolled:
+            raise Refusal(f"Change #{entry.number} rolled dice, so only the GM may undo it.")
+    limits.UNDO.check(len(play.records.undone) + 1)
+    _revert(play, "undo", entry, _alone(play, entry, later) if later else reversal.patch)
+    play.effects.standing = {entry.position: False}
+
+
+@handles
+def redo(play: Play, command: Redo) -> None:
+    if not play.records.undone:
+        raise Refusal("There is nothing to redo. A new change ends the chance to.")
+    entry, change = play.records.undone[-1]
+    if entry.user != play.request.user:
+        play.require_gm("redo what someone else undid")
+    _revert(play, "redo", entry, _reversal(entry).patch)
+    play.effects.standing = {entry.position: False, change: True}
+
+
+def _reversal(entry: Entry) -> Reversal:
+    if entry.reversal is None:
+        raise Refusal(f"Change #{entry.number} is final, since someone at this table has had their data deleted.")
+    return entry.reversal
+
+
+def _alone(play: Play, entry: Entry, later: list[Entry]) -> Patch:
+    """The patch that takes back one change, and leaves the later ones as they are."""
+    ours = _reversal(entry)
+    patch, table = ours.patch, play.table
+
+    def refuse(reason: str) -> Refusal:
+        return Refusal(f"Change #{entry.number} cannot be undone alone: {reason}. `!undo` goes back step by step.")
+
+    if later[-1].opens:
+        raise refuse("its round has ended")
+    for other in reversed(later):
+        theirs = _reversal(other)
+        after = f"#{other.number} ({escape(theirs.what)})"
+        if entry.opens:
+            raise refuse(f"it began a round, and {after} is part of that round")
+        if theirs.patch.clock and theirs.patch.clock.fighting != table.clock.fighting:
+            raise refuse("the fight has ended")
+        if shared := set(ours.involved) & set(theirs.involved):
+            sheet = table.characters.get(min(shared))
+            raise refuse(f"{after} also involved {bold(sheet.name) if sheet else 'the same characters'}")
+        if (patch.rules and theirs.patch.rules) or (patch.gear and theirs.patch.gear):
+            raise refuse(f"{after} changed the same settings")
+        if theirs.patch.clock:
+            patch = replace(patch, clock=None)  # The turn has moved on since, and stays where it is.
+
+    restored = list(table.patched(patch).sheets)
+    limits.CHARACTERS.check(len(restored))
+    if len({sheet.key for sheet in restored}) < len(restored):
+        raise refuse("a name that it would bring back is taken now")
+    return patch
+
+
+def _revert(play: Play, how: Literal["undo", "redo"], entry: Entry, patch: Patch) -> None:
+    before, play.table = play.table, play.table.patched(patch)
+    pairs = ((before.characters.get(number), sheet) for number, sheet in patch.characters.items() if sheet)
+    shown = tuple(play.status(new) for old, new in pairs if old is None or play.status(old) != play.status(new))
+    play.tell(Reverted(how, entry.number, _reversal(entry).what, shown))

@@ -1,0 +1,150 @@
+"""Finds what a name stands for: exactly, then by a unique prefix, and never by a guess."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from bot.engine.play import Play
+from bot.rules.gear import Armor, Gear, Weapon, catalog
+from bot.rules.sheet import Sheet
+from grammar.errors import Refusal
+from grammar.markup import bold, code, series
+from grammar.phrases import Name, Names, quote
+from grammar.spelling import begins, key, nearest
+
+_Thing = TypeVar("_Thing")
+_Gear = TypeVar("_Gear", Weapon, Armor)
+
+Index = Mapping[str, tuple[str, _Thing]]
+"""Things by key, each with the spelling to suggest."""
+
+_RANGE = re.compile(r"(.*[^0-9]) ?([0-9]{1,9})-(?:\1)?([0-9]{1,9})|(.*[0-9]) ([0-9]{1,9})-([0-9]{1,9})")
+_MOST_LISTED = 6
+
+
+def index_of(sheets: Iterable[Sheet]) -> dict[str, tuple[str, Sheet]]:
+    return {key(sheet.name): (sheet.name, sheet) for sheet in sheets}
+
+
+def word_index(words: Mapping[str, _Thing]) -> dict[str, tuple[str, _Thing]]:
+    return {key(word): (word, thing) for word, thing in words.items()}
+
+
+def gear_index(gear: Iterable[_Gear]) -> dict[str, tuple[str, _Gear]]:
+    """Later gear hides earlier gear of the same name."""
+    return {key(name): (name, piece) for piece in gear if piece.name for name in (*piece.aliases, piece.name)}
+
+
+@lru_cache(maxsize=32)
+def weapons_of(own: Gear) -> Index[Weapon]:
+    return gear_index(catalog().weapons + own.weapons)
+
+
+@lru_cache(maxsize=32)
+def armors_of(own: Gear) -> Index[Armor]:
+    return gear_index(catalog().armors + own.armors)
+
+
+def look_up(name: Name, *indexes: Index[_Thing]) -> _Thing | None:
+    """Any exact match comes before any prefix. Within each, earlier indexes come first."""
+    wanted = name.key
+    for index in indexes:
+        if wanted in index:
+            return index[wanted][1]
+    for index in indexes:
+        matches = {id(thing): (spelling, thing) for whole, (spelling, thing) in index.items() if begins(whole, wanted)}
+        if len(matches) == 1:
+            return next(iter(matches.values()))[1]
+        if matches:
+            spellings = [bold(spelling) for spelling, _ in matches.values()]
+            listed = spellings if len(spellings) <= _MOST_LISTED else [*spellings[: _MOST_LISTED - 1], "others"]
+            raise Refusal(f"{bold(name.text)} could be {series(listed, 'or')}. Which one?", name.at)
+    return None
+
+
+def find(name: Name, *indexes: Index[_Thing], what: str = "", hint: str = "") -> _Thing:
+    found = look_up(name, *indexes)
+    if found is None:
+        raise unknown(name, *indexes, what=what, hint=hint)
+    return found
+
+
+def unknown(name: Name, *indexes: Index[_Thing], what: str = "", hint: str = "") -> Refusal:
+    close = nearest(name.text, [spelling for index in reversed(indexes) for spelling, _ in index.values()])
+    missing = f"There is no {f'{what} ' * bool(what)}{bold(name.text)} here."
+    if close:
+        return Refusal(f"{missing} Did you mean {series(map(bold, close), 'or')}?", name.at, fix=quote(close[0]))
+    return Refusal(f"{missing} {hint}".strip(), name.at)
+
+
+def numbered(base: str, sheets: Iterable[Sheet]) -> list[tuple[int, Sheet]]:
+    """Those called by this key and a number, in the order of their numbers."""
+    pattern = re.compile(re.escape(base) + (" " if base[-1:].isdigit() else "") + "([0-9]+)")
+    found = ((pattern.fullmatch(sheet.key), sheet) for sheet in sheets)
+    return sorted(((int(match[1]), sheet) for match, sheet in found if match), key=lambda pair: pair[0])
+
+
+def group(name: Name, index: Index[Sheet], with_dead: bool = False) -> list[Sheet] | None:
+    """The characters that `Orc1-4`, `Orc*` or `party` stands for. None if it is no such form, or is a name itself."""
+    wanted = name.key
+    if wanted in index:
+        return None
+    sheets = [sheet for _, sheet in index.values()]
+    if wanted == "party":
+        members = [sheet for sheet in sheets if not sheet.npc]
+    elif wanted.endswith("*"):
+        base = wanted[:-1]
+        members = [sheet for sheet in sheets if sheet.key == base] + [sheet for _, sheet in numbered(base, sheets)]
+    elif span := _RANGE.fullmatch(wanted):
+        base, low, high = (part for part in span.groups() if part)
+        if not (family := numbered(base.rstrip(), sheets)):
+            return None
+        if int(low) > int(high):
+            raise Refusal(f"The range {code(name.text)} runs backwards. A modifier has a space before it.", name.at)
+        members = [sheet for number, sheet in family if int(low) <= number <= int(high)]
+    else:
+        return None
+    living = [sheet for sheet in members if with_dead or not sheet.dead]
+    if not living:
+        raise Refusal(f"{code(name.text)} names {'only the dead' if members else 'no one here'}.", name.at)
+    return living
+
+
+def characters(names: Names, index: Index[Sheet], with_dead: bool = False) -> list[Sheet]:
+    """Everyone named, in order and once each."""
+    found = (sheet for name in names for sheet in group(name, index, with_dead) or [character(name, index)])
+    return list({sheet.id: sheet for sheet in found}.values())
+
+
+def character(name: Name, index: Index[Sheet]) -> Sheet:
+    hint = "`!party` lists everyone." if index else "This table has no characters yet: see `!help char`."
+    return find(name, index, hint=hint)
+
+
+def here(play: Play) -> Index[Sheet]:
+    return index_of(play.table.sheets)
+
+
+def one(play: Play, name: Name | None) -> Sheet:
+    return character(name, here(play)) if name else actor(play)
+
+
+def several(play: Play, names: Names | None, with_dead: bool = False) -> Sequence[Sheet]:
+    return characters(names, here(play), with_dead) if names else [actor(play)]
+
+
+def active(sheets: Iterable[Sheet], user: str) -> Sheet | None:
+    return max((sheet for sheet in sheets if sheet.owner == user), key=lambda sheet: sheet.chosen, default=None)
+
+
+def actor(play: Play) -> Sheet:
+    """Who acts when a command names no one: one's active character, or for the GM the NPC whose turn it is."""
+    up, press = play.table.up, play.request.press
+    if up and ((press and press.scope == "turn") or (play.is_gm and up.npc)):
+        return up
+    if own := active(play.table.sheets, play.request.user):
+        return own
+    if play.is_gm:
+        raise Refusal("It is no NPC's turn, and you have no character of your own, so name who is meant.")
+    raise Refusal("You have no character at this table yet.", example=f"char add Mira {play.system.sample}")

@@ -1,0 +1,120 @@
+"""What a handler works with: the table so far, the speaker, the dice, and the facts to tell."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from bot.dice.source import Cup
+from bot.engine.reports import Fact
+from bot.engine.request import Request, Upload
+from bot.rules.events import Event, FightStarted, Imported, RoundEnded, Status, status
+from bot.rules.sheet import Sheet
+from bot.rules.system import System
+from bot.rules.systems import SYSTEMS
+from bot.store.records import Effects, Entry, Opens, Room
+from grammar.commands import Command
+from grammar.errors import Refusal
+from grammar.markup import bold
+from grammar.phrases import Name
+
+_IDS_A_CHANGE = 1_000
+
+
+@dataclass(slots=True)
+class Records:
+    """What the engine read for a message before running it, since handlers do no I/O."""
+
+    history: dict[Opens, list[Entry]] = field(default_factory=dict)
+    endings: dict[int, list[Entry]] = field(default_factory=dict)
+    undoable: list[Entry] = field(default_factory=list)
+    undone: list[tuple[Entry, int]] = field(default_factory=list)
+    saved: dict[str, str] = field(default_factory=dict)
+    rooms: dict[str, Room] = field(default_factory=dict)
+    upload: Upload | None = None
+
+
+class Play:
+    """A draft of one message's effect. If any command is refused, the draft is dropped whole."""
+
+    def __init__(self, request: Request, room: Room, records: Records, cup: Cup) -> None:
+        self.request, self.room, self.records, self.cup = request, room, records, cup
+        self.table = room.table
+        self.gms = room.gms
+        self.facts: list[Fact] = []
+        self.effects = Effects()
+        self.involved: dict[int, str] = {}
+        """The characters that took part, changed or not, by id."""
+        self.repeatable = False
+        """Whether the last command was a roll that needs no sheet."""
+
+    @property
+    def system(self) -> System:
+        return SYSTEMS[self.table.rules.system]
+
+    @property
+    def is_gm(self) -> bool:
+        return self.request.user in self.gms
+
+    def put(self, *sheets: Sheet) -> None:
+        self.table = self.table.with_sheets(*sheets)
+        for sheet in sheets:
+            self.involved[sheet.id] = sheet.name
+
+    def tell(self, fact: Fact) -> None:
+        """An `Event` makes the message a change. A `Report` does not."""
+        self.facts.append(fact)
+
+    def status(self, sheet: Sheet) -> Status:
+        return status(sheet, self.table.rules)
+
+    def new_id(self) -> int:
+        """Drawn from the change's number, so that no removed character's id is used again."""
+        return max([(self.room.changes + 1) * _IDS_A_CHANGE, *self.table.characters, *self.involved]) + 1
+
+    def since(self, start: Opens) -> list[Event]:
+        """What stands of this round or fight, this message included."""
+        stored = (entry for entry in self.records.history[start] if entry.kind == "change" and entry.standing)
+        events = [*(event for entry in stored for event in entry.events), *self.events]
+        first = max((at + 1 for at, event in enumerate(events) if opens(event) >= start), default=0)
+        return events[first:]
+
+    @property
+    def events(self) -> list[Event]:
+        return [fact for fact in self.facts if isinstance(fact, Event)]
+
+    def user_named(self, mention: Name) -> str:
+        if (user := self.request.find(mention.text)) is None:
+            raise Refusal("That is not a mention of a person. Type `@` and pick them from the list.", mention.at)
+        return user
+
+    def require_gm(self, action: str) -> None:
+        if not self.is_gm:
+            seat = "" if self.gms else " This table has none yet: `!gm` takes the seat."
+            raise Refusal(f"Only the GM may {action}.{seat}")
+
+    def require_control(self, *sheets: Sheet) -> None:
+        for sheet in sheets:
+            if sheet.owner != self.request.user and not self.is_gm:
+                who = "the GM" if sheet.owner is None else "its player or the GM"
+                raise Refusal(f"{bold(sheet.name)} is not your character. Only {who} may do that.")
+
+    def require_unless_strict(self, action: str) -> None:
+        if self.table.rules.strict and not self.is_gm:
+            raise Refusal(f"This table is `strict`, so only the GM may {action}.")
+
+
+def opens(event: Event) -> Opens:
+    if isinstance(event, FightStarted) or (isinstance(event, Imported) and event.replaced):
+        return Opens.FIGHT
+    return Opens.ROUND if isinstance(event, RoundEnded) else Opens.NOTHING
+
+
+_Handler = TypeVar("_Handler", bound=Callable[[Play, Any], None])
+
+HANDLERS: dict[type[Command], Callable[[Play, Any], None]] = {}
+
+
+def handles(handler: _Handler) -> _Handler:
+    """Registers a handler for the type of its `command`."""
+    HANDLERS[handler.__annotations__["command"]] = handler
+    return handler

@@ -1,0 +1,123 @@
+"""Facts that change no game, and so stay out of the journal."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.dice.roll import Rolled
+from bot.odds.answers import Answer
+from bot.odds.questions import Question
+from bot.rules.checks import Contest
+from bot.rules.events import Event, Summary
+from bot.rules.gear import Armor, Weapon
+from bot.rules.options import Rules
+from bot.rules.sheet import Sheet
+from bot.rules.strike import Strike
+from bot.rules.table import Table
+from bot.store.records import Entry
+
+
+class Report:
+    pass
+
+
+Fact = Event | Report
+
+
+@dataclass(slots=True)
+class Noted(Report):
+    """A sentence in Markdown, for everyone."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Result:
+    rolled: Rolled
+    target: Rolled | None = None
+    success: bool | None = None
+
+
+@dataclass(slots=True)
+class DiceRolled(Report):
+    results: list[Result]
+    comparison: str
+    remark: str
+
+
+@dataclass(slots=True)
+class SkillChecked(Report):
+    contest: Contest
+    name: str = ""
+
+
+@dataclass(slots=True)
+class Clashed(Report):
+    """An attack or a shot with no sheets."""
+
+    strike: Strike
+    weapon: str
+
+
+@dataclass(slots=True)
+class Whispered(Report):
+    facts: list[Fact]
+    blind: bool
+
+
+@dataclass(slots=True)
+class Asked(Report):
+    """A question for `bot.odds`. The engine fills the answer in once the table is free again."""
+
+    question: Question
+    title: str
+    answer: Answer | None = None
+
+
+@dataclass(slots=True)
+class Seated(Report):
+    user: str
+    how: Literal["took", "added", "left", "already"]
+
+
+@dataclass(slots=True)
+class RulesShown(Report):
+    rules: Rules
+
+
+@dataclass(slots=True)
+class SheetShown(Report):
+    sheet: Sheet
+    rules: Rules
+
+
+@dataclass(slots=True)
+class PartyShown(Report):
+    table: Table
+
+
+@dataclass(slots=True)
+class SummaryShown(Report):
+    summary: Summary
+    ended: bool
+
+
+@dataclass(slots=True)
+class LogShown(Report):
+    entries: list[Entry]
+
+
+@dataclass(slots=True)
+class GearListed(Report):
+    gear: tuple[Weapon, ...] | tuple[Armor, ...]
+
+
+@dataclass(slots=True)
+class HelpShown(Report):
+    topic: str
+
+
+@dataclass(slots=True)
+class Exported(Report):
+    json: bytes
+    csv: bytes
+    path: str

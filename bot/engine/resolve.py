@@ -1,0 +1,158 @@
+"""Runs a message's commands on a room, all or none, and says what to commit. No I/O happens here."""
+
+import time
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.dice.source import Cup
+from bot.engine import handlers  # noqa: F401
+from bot.engine.play import HANDLERS, Play, Records, opens
+from bot.engine.reports import Asked, Fact, Whispered
+from bot.engine.request import Press, Request
+from bot.engine.script import Step, refuse_company
+from bot.rules.events import Attacked, Commented, Event, Reverted
+from bot.rules.table import Table
+from bot.rules.turns import settle
+from bot.store.records import Commit, Effects, Entry, Opens, Reversal, Room
+from grammar import limits
+from grammar.commands.looking import Help
+from grammar.commands.rolls import Roll
+from grammar.commands.setup import Forget
+from grammar.errors import Refusal
+from grammar.markup import shorten
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What came of a request. With no facts and no refusal, it was not meant for this bot."""
+
+    request: Request
+    before: Room
+    after: Room
+    facts: list[Fact] = field(default_factory=list)
+    refusal: Refusal | None = None
+    entry: Entry | None = None
+    effects: Effects = field(default_factory=Effects)
+    again: str = ""
+    """The command, if it is one roll that needs no sheet."""
+    repeat: bool = False
+    """Whether the request had been handled before. The facts are then those that it put in the journal."""
+    elsewhere: list[str] = field(default_factory=list)
+    """Other channels whose tables it changed."""
+
+    @property
+    def commit(self) -> Commit:
+        return Commit(self.request.id, self.request.user, self.before, self.after, self.entry, self.effects)
+
+    @property
+    def questions(self) -> list[Asked]:
+        return [fact for fact in self.facts if isinstance(fact, Asked)]
+
+
+def resolve(request: Request, room: Room, steps: list[Step], records: Records, cup: Cup) -> Outcome:
+    if request.press:
+        _refuse_stale(request.press, room)
+    refuse_company(steps)
+    play = Play(request, room, records, cup)
+    for step in steps:
+        try:
+            _run(play, step)
+        except Refusal as refusal:
+            raise step.blame(refusal) from None
+
+    outcome = Outcome(request, room, room, play.facts, effects=play.effects)
+    if len(steps) == 1 and play.repeatable:
+        outcome.again = steps[0].parsed.text
+    events = play.events
+    if any(not isinstance(event, Commented) for event in events):
+        outcome.entry = entry = _entry(play, steps, events)
+        changes = entry.number if entry.kind == "change" else room.changes
+        outcome.after = _revised(replace(room, table=play.table, gms=play.gms, changes=changes, entries=entry.position))
+    elif play.gms != room.gms:
+        outcome.after = _revised(replace(room, gms=play.gms))
+
+    if questions := outcome.questions:
+        limits.QUESTIONS.check(len(questions))
+        # Their answer may be a refusal, which would come too late to hold the change back.
+        if outcome.after is not room or play.effects:
+            raise Refusal("`!odds`, `!wear` and `!sim` cannot share a message with commands that change something.")
+    return outcome
+
+
+def _run(play: Play, step: Step) -> None:
+    parsed, holder = step.parsed, play.table.up
+    if play.room.unreadable and not isinstance(parsed.command, Roll | Help | Forget):
+        raise Refusal(
+            "This channel's table is damaged in the database, and I have left it untouched. Whoever hosts me can "
+            "restore a backup, or someone who manages the channel can start afresh with `!forget table`."
+        )
+    if parsed.verb.gm_only:
+        play.require_gm(f"use `!{parsed.verb.name}`")
+    HANDLERS[type(parsed.command)](play, parsed.command)
+    play.table = settle(play.table, holder)
+    if parsed.comment:
+        last = play.facts[-1]
+        (last.facts if isinstance(last, Whispered) else play.facts).append(Commented(parsed.comment))
+
+
+def _refuse_stale(press: Press, room: Room) -> None:
+    clock = room.table.clock
+    if press.scope != "roll" and press.founded != room.founded:
+        raise Refusal("That button belongs to a table that was deleted.")
+    if press.scope == "turn" and press.since != clock.turn_since:
+        raise Refusal("That button's turn has moved on, so nothing was done. Use the newest buttons.")
+    if press.scope == "round" and not (clock.fighting and press.since == clock.round_since):
+        raise Refusal("That round has already ended, so nothing was done.")
+
+
+def _entry(play: Play, steps: list[Step], events: list[Event]) -> Entry:
+    room, first = play.room, events[0]
+    position = room.entries + 1
+    if isinstance(first, Reverted):
+        if play.table.clock.turn != room.table.clock.turn and play.table.clock.turn_since == room.table.clock.turn_since:
+            play.table = play.table.with_clock(turn_since=position)
+        reversal = Reversal(play.table.patch_to(room.table), first.what) if first.how == "undo" else None
+        return Entry(position, first.how, first.number, play.request.user, 0, 0, True, reversal, tuple(events))
+
+    begins = max(map(opens, events))
+    play.table = _stamped(play, begins, position)
+    patch = play.table.patch_to(room.table)
+    involved = tuple(play.involved.keys() | patch.characters.keys())
+    reversal = Reversal(patch, _describe(play, steps, first), involved, rolled=play.cup.rolled > 0)
+    first_round = 1 if begins == Opens.FIGHT else room.table.clock.round
+    return Entry(
+        position, "change", room.changes + 1, play.request.user, begins, first_round, True, reversal, tuple(events)
+    )
+
+
+def _stamped(play: Play, begins: Opens, position: int) -> Table:
+    """Marks the fight, round or moment that this change begins, which makes the buttons of the last one stale."""
+    table, old = play.table, play.room.table
+    if begins == Opens.FIGHT:
+        return table.with_clock(fight_since=position, round_since=position, turn_since=position)
+    if begins == Opens.ROUND:
+        return table.with_clock(round_since=position, turn_since=position)
+    press, up, was = play.request.press, table.up, old.up
+    acted = bool(press and press.scope == "turn") or bool(up and was and up.attacks != was.attacks)
+    if acted or (table.clock.turn, table.clock.fighting) != (old.clock.turn, old.clock.fighting):
+        return table.with_clock(turn_since=position)
+    return table
+
+
+def _describe(play: Play, steps: list[Step], first: Event) -> str:
+    """Names a change for undo. The command's own text will not do, since it may hold hidden numbers."""
+    if len(steps) > 1:
+        return f"{len(steps)} commands"
+    if isinstance(first, Attacked) and first.attacker and len(play.involved) == 2:
+        return f"{first.attacker}'s attack on {first.target.name}"
+    verb = "end of the round" if opens(first) == Opens.ROUND else steps[0].parsed.verb.name
+    return shorten(f"{verb}: {', '.join(play.involved.values())}", 80) if play.involved else verb
+
+
+def _revised(room: Room) -> Room:
+    if room.revision:
+        return replace(room, revision=room.revision + 1)
+    # Starting from the time keeps a table that was forgotten and founded anew from passing for the old one.
+    now = time.time_ns() // 1000
+    return replace(room, revision=now, founded=now)

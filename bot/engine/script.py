@@ -1,0 +1,75 @@
+"""Reads a request's lines as commands, with saved commands filled in."""
+
+from dataclasses import dataclass, replace
+
+from bot.engine.handlers.rolls import saved_name
+from bot.engine.request import Request
+from grammar import limits
+from grammar.commands.play import Redo, Undo
+from grammar.commands.rolls import Do, Save, Secret, Unsave
+from grammar.commands.setup import Forget
+from grammar.errors import Refusal
+from grammar.parser import Parsed, parse
+from grammar.spelling import key
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """`line` is 0 in a message of one command."""
+
+    parsed: Parsed
+    line: int
+
+    @property
+    def uses_saved(self) -> bool:
+        command = self.parsed.command
+        return isinstance(command.roll if isinstance(command, Secret) else command, Do | Save | Unsave)
+
+    def blame(self, refusal: Refusal) -> Refusal:
+        refusal.line = self.line
+        return refusal.within(self.parsed.text, self.parsed.verb.examples[0])
+
+
+def read_steps(request: Request) -> list[Step]:
+    limits.MESSAGE_LENGTH.check(request.length)
+    limits.COMMANDS.check(len(request.lines))
+    steps = []
+    for line in request.lines:
+        number = line.number if len(request.lines) > 1 and request.only_if != "inline" else 0
+        try:
+            limits.MESSAGE_LENGTH.check(len(line.text))
+            steps.append(Step(parse(line.text), number))
+        except Refusal as refusal:
+            refusal.line = number
+            raise
+    return steps
+
+
+def fill_in(steps: list[Step], stored: dict[str, str]) -> list[Step]:
+    """Replaces each `!do` with its command, which may have been saved earlier in the same message."""
+    saved: dict[str, str | None] = dict(stored)
+    filled = []
+    for step in steps:
+        command = step.parsed.command
+        inner = command.roll if isinstance(command, Secret) else command
+        try:
+            if isinstance(inner, Do):
+                parsed = parse(saved[saved_name(inner.name, saved)] or "")
+                wrapped = replace(command, roll=parsed.command) if isinstance(command, Secret) else parsed.command
+                step = Step(replace(parsed, command=wrapped, comment=step.parsed.comment or parsed.comment), step.line)
+            elif isinstance(command, Save) and command.name:
+                saved = {name: text for name, text in saved.items() if key(name) != command.name.key}
+                saved[command.name.text] = command.text
+            elif isinstance(command, Unsave):
+                saved[saved_name(command.name, saved)] = None
+        except Refusal as refusal:
+            raise step.blame(refusal) from None
+        filled.append(step)
+    return filled
+
+
+def refuse_company(steps: list[Step]) -> None:
+    """A message is one step of the journal, so what acts on the journal itself stands alone."""
+    for step in steps if len(steps) > 1 else ():
+        if isinstance(step.parsed.command, Undo | Redo | Forget):
+            raise step.blame(Refusal(f"`!{step.parsed.verb.name}` needs a message of its own."))

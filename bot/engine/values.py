@@ -1,0 +1,139 @@
+"""Reads the value of a `key=value` setting."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from bot.dice.pool import Pool, pool_of, size
+from bot.dice.roll import roll
+from bot.dice.source import Cup
+from bot.engine.names import Index, find
+from bot.rules.gear import Armor, Weapon
+from grammar import limits
+from grammar.errors import Refusal, Span
+from grammar.expressions import Expression, groups
+from grammar.levels import SKILLS
+from grammar.markup import choices, code
+from grammar.notation import whole_number
+from grammar.parser import parse_dice, parse_gear
+from grammar.phrases import Name, Setting
+from grammar.spelling import key, nearest, plain
+
+_Value = TypeVar("_Value")
+
+YES_OR_NO = {"yes": True, "no": False, "on": True, "off": False, "true": True, "false": False}
+_SHORT_YES_OR_NO = {"y": True, "n": False, "1": True, "0": False}
+_LIST_ITEM = re.compile(r'(?:"[^"]*"|[^,])+')
+
+
+def choice(word: Name, allowed: Mapping[str, _Value], what: str) -> _Value:
+    """One of a few fixed words, spelled out."""
+    if (wanted := word.key.replace("-", "")) in allowed:
+        return allowed[wanted]
+    close = nearest(word.text, allowed, most=1)
+    raise Refusal(f"{what} is {choices(allowed)}, not {code(word.text)}.", word.at, fix=close[0] if close else "")
+
+
+def word(setting: Setting, allowed: Iterable[str]) -> str:
+    return choice(Name(setting.value, setting.at), {each: each for each in allowed}, code(setting.key.text))
+
+
+def known_key(name: Name, known: Iterable[str], what: str) -> str:
+    allowed = list(known)
+    if (wanted := name.key.replace("_", "")) in allowed:
+        return wanted
+    if close := nearest(name.text, allowed, most=1):
+        raise Refusal(f"{code(name.text)} is not {what}. Did you mean `{close[0]}`?", name.at, fix=close[0])
+    others = f"It takes {choices(allowed)}." if allowed else "It takes none."
+    raise Refusal(f"{code(name.text)} is not {what}. {others}", name.at)
+
+
+def yes_or_no(setting: Setting) -> bool:
+    answer = (YES_OR_NO | _SHORT_YES_OR_NO).get(key(setting.value))
+    if answer is None:
+        raise Refusal(f"{code(setting.key.text)} is `yes` or `no` (or `on` or `off`).", setting.at)
+    return answer
+
+
+def is_none(setting: Setting) -> bool:
+    return key(setting.value) == "none"
+
+
+def fixed_number(setting: Setting, least: int = 0) -> int:
+    if not re.fullmatch(r"\+?[0-9]+", digits := key(setting.value)) or whole_number(digits, setting.at) < least:
+        raise Refusal(f"{code(setting.key.text)} is a whole number, {least} or more.", setting.at)
+    return int(digits)
+
+
+def number(setting: Setting, cup: Cup, least: int | None = None) -> int:
+    """A number or dice. Dice that roll too low give the least that is allowed."""
+    if "/" in plain(setting.value):
+        raise Refusal(f"{code(setting.key.text)} is one number or dice. Only `hp=7/13` and its like have two.", setting.at)
+    expression = parse_dice(setting)
+    value = roll(expression, cup).total
+    limits.NUMBER.check(abs(value), setting.at)
+    if least is None or value >= least:
+        return value
+    if groups(expression):
+        return least
+    raise Refusal(f"{code(setting.key.text)} must be {least} or more.", setting.at)
+
+
+def gauge(setting: Setting, cup: Cup, least: int) -> tuple[int, int]:
+    """A current value and its maximum: `13`, `3d6` or `7/13`."""
+    parts = re.fullmatch(r"([0-9]+)/([0-9]+)", key(setting.value))
+    if not parts:
+        value = number(setting, cup, least)
+        return value, value
+    now, most = (whole_number(part, setting.at) for part in parts.groups())
+    if now > most or most < least:
+        raise Refusal(f"{code(setting.key.text)} is the current value and then the maximum, as in `7/13`.", setting.at)
+    return now, most
+
+
+def level(setting: Setting) -> int:
+    if (digit := key(setting.value)) in map(str, range(len(SKILLS))):
+        return int(digit)
+    return SKILLS.index(word(setting, SKILLS))
+
+
+def text(setting: Setting) -> str:
+    flat = plain(setting.value)
+    value = setting.value[1:-1].strip() if len(flat) > 2 and flat[0] == flat[-1] == '"' else setting.value
+    limits.NAME_LENGTH.check(len(value), setting.at)
+    if not key(value):
+        raise Refusal(f"{code(setting.key.text)} needs a value after it.", setting.at)
+    return value
+
+
+def weapon_dice(expression: Expression) -> Pool:
+    if not size(pool := pool_of(expression)):
+        raise Refusal("A weapon needs at least one die.", next((dice.at for dice in groups(expression)), None))
+    return pool
+
+
+def weapon(given: Expression | Name, *indexes: Index[Weapon]) -> Weapon:
+    if isinstance(given, Name):
+        return find(given, *indexes, what="weapon", hint="`!weapons` lists them, and dice such as `1d8+1` work too.")
+    return Weapon("", weapon_dice(given))
+
+
+def armor(given: Expression | Name, *indexes: Index[Armor]) -> Armor | None:
+    if not isinstance(given, Name):
+        return Armor("", pool) if (pool := pool_of(given)) else None
+    if given.key == "none":
+        return None
+    return find(given, *indexes, what="armor", hint="`!armors` lists them, and dice such as `2d6` work too.")
+
+
+def gear(setting: Setting) -> Expression | Name:
+    return parse_gear(setting.value, setting.at)
+
+
+def gear_list(setting: Setting) -> Sequence[Expression | Name]:
+    def place(item: re.Match[str]) -> Span | None:
+        return setting.at and (setting.at[0] + item.start(), setting.at[0] + item.end())
+
+    items = [item for item in _LIST_ITEM.finditer(plain(setting.value)) if item[0].strip()]
+    limits.WEAPONS.check(len(items), setting.at)
+    return [parse_gear(setting.value[item.start() : item.end()], place(item)) for item in items]
