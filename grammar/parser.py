@@ -173,7 +173,7 @@ def parser_for(rule: str) -> Lark:
 @cache
 def _grammar() -> Grammar:
     text = resources.files("grammar").joinpath("gambeson.lark").read_text(encoding="utf-8")
-    grammar: Grammar = load_grammar(text, "gambeson.lark", [], False)[0]
+    grammar: Grammar = load_grammar(text, "gambeson.lark", [], False)[0]  # type: ignore[no-untyped-call]
     return grammar
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from lark import Token
@@ -115,7 +116,7 @@ def _joined(words: Names) -> Name:
         return words[0]
     assert words[0].at and words[-1].at
     pieces = [f'"{part.text}"' if part.quoted else part.text for part in words]
-    gaps = [" " if a.at and b.at and a.at[1] < b.at[0] else "" for a, b in zip(words, words[1:], strict=False)]
+    gaps = [" " if a.at and b.at and a.at[1] < b.at[0] else "" for a, b in pairwise(words)]
     text = "".join(piece + gap for piece, gap in zip(pieces, [*gaps, ""], strict=True))
     return Name(text, (words[0].at[0], words[-1].at[1]), words=words)
 

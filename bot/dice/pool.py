@@ -54,7 +54,8 @@ def pool_of(expression: Expression) -> Pool:
 def _group_of(part: Expression) -> Group | None:
     times = 1
     if isinstance(part, Chain) and len(part.rest) == 1 and part.rest[0][0] == "*":
-        part, factor = _unlabelled(part.first), _unlabelled(part.rest[0][1])
+        factor = _unlabelled(part.rest[0][1])
+        part = _unlabelled(part.first)
         if not isinstance(factor, Number):
             return None
         times = factor.value

@@ -127,7 +127,9 @@ def _bare_weapon(side: Operand) -> Weapon:
     if not groups(side.dice):
         raise Refusal("An attack needs dice, a weapon or a character. For fixed harm, use `!damage Orc1 5`.", side.at)
     if any(isinstance(modifier, Explode) for dice in groups(side.dice) for modifier in dice.modifiers):
-        raise Refusal("Weapon dice do not explode. Is this a `!skill` or a `!shoot`?", side.at, example="skill 3d8(2) vs easy")
+        raise Refusal(
+            "Weapon dice do not explode. Is this a `!skill` or a `!shoot`?", side.at, example="skill 3d8(2) vs easy"
+        )
     return values.weapon(side.dice)
 
 

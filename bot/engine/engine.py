@@ -151,4 +151,5 @@ def _context(request: Request) -> str:
     for line in request.lines[:5]:
         verb = verb_of(line.text)
         shown.append(verb.name if verb and verb.name in ("secret", "blind", "save") else line.text[:200])
-    return f"server={request.server!r} channel={request.channel!r} user={request.user!r} id={request.id} commands={shown!r}"
+    where = f"server={request.server!r} channel={request.channel!r} user={request.user!r}"
+    return f"{where} id={request.id} commands={shown!r}"

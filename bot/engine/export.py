@@ -70,7 +70,8 @@ def _check_table(table: Table) -> None:
         raise Refusal(f"That export is for a system that I do not know: {bold(table.rules.system)}.")
     if table.clock.turn is not None and not (table.up and table.up.place):
         raise Refusal("That export gives the `turn` to someone who is not in the order.")
-    for piece in (*table.gear.weapons, *table.gear.armors):
+    own: list[Weapon | Armor] = [*table.gear.weapons, *table.gear.armors]
+    for piece in own:
         if not piece.name or not _sound_gear(piece):
             raise Refusal(f"That export's own gear {bold(piece.name or '?')} has an unusable name or dice.")
     seen: set[str] = set()
@@ -107,7 +108,7 @@ def _faults(number: int, sheet: Sheet, table: Table) -> Iterator[str]:
     if sheet.place and not table.clock.fighting:
         yield "a `place` in the order, with no fight on"
     gear: list[Weapon | Armor] = [*sheet.weapons, *([sheet.armor] if sheet.armor else [])]
-    if not all(map(_sound_gear, gear)) or not _sound_dice(sheet.cover and sheet.cover.material or ()):
+    if not all(map(_sound_gear, gear)) or not _sound_dice((sheet.cover and sheet.cover.material) or ()):
         yield "gear with an unusable name or dice"
 
 

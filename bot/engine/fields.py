@@ -165,6 +165,8 @@ def with_fields(play: Play, sheet: Sheet, settings: Sequence[Setting], rolls_hp:
     changes: Changes = {}
     for name, setting in zip(field_names(settings), settings, strict=True):
         try:
+            if not _names_gear(play, sheet, name, setting):
+                setting = values.unquoted(setting)
             if _MISPLACED_COUNT.search(plain(setting.value)):
                 example = "npc add Orc x3 hp=1d8"
                 raise Refusal("A count comes right after the name. To multiply, leave out the space.", example=example)
@@ -182,6 +184,14 @@ def with_fields(play: Play, sheet: Sheet, settings: Sequence[Setting], rolls_hp:
             raise
     sheet = replace(sheet, **changes)
     return with_hp(sheet, sheet.hp)
+
+
+def _names_gear(play: Play, sheet: Sheet, field: str, setting: Setting) -> bool:
+    """Whether the whole value is one name, which may need its quotes."""
+    own, wanted = play.table.gear, key(setting.value)
+    if field == "weapon":
+        return wanted in weapons_of(own) or wanted in gear_index(sheet.weapons)
+    return field == "armor" and (wanted in armors_of(own) or wanted in gear_index([sheet.armor] if sheet.armor else []))
 
 
 def _roll_hit_dice(play: Play, dice: int, bonus: int) -> int:

@@ -33,7 +33,10 @@ def word_index(words: Mapping[str, _Thing]) -> dict[str, tuple[str, _Thing]]:
 
 def gear_index(gear: Iterable[_Gear]) -> dict[str, tuple[str, _Gear]]:
     """Later gear hides earlier gear of the same name."""
-    return {key(name): (name, piece) for piece in gear if piece.name for name in (*piece.aliases, piece.name)}
+    index = {}
+    for piece in gear:
+        index |= {key(name): (name, piece) for name in (*piece.aliases, piece.name) if name}
+    return index
 
 
 @lru_cache(maxsize=32)

@@ -56,6 +56,8 @@ class Clashed(Report):
 
     strike: Strike
     weapon: str
+    deals_damage: bool
+    """False for a shot that was given no damage dice, and so stops at its outcome."""
 
 
 @dataclass(slots=True)

@@ -6,6 +6,8 @@ from typing import Literal
 
 from grammar.message import Line
 
+Scope = Literal["turn", "round", "table", "roll"]
+
 
 @dataclass(frozen=True, slots=True)
 class Upload:
@@ -17,7 +19,7 @@ class Upload:
 class Press:
     """A button's claim on the table: which one it was made for, and which turn or round."""
 
-    scope: Literal["turn", "round", "table", "roll"]
+    scope: Scope
     founded: int = 0
     since: int = 0
 

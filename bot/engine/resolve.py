@@ -110,7 +110,10 @@ def _entry(play: Play, steps: list[Step], events: list[Event]) -> Entry:
     room, first = play.room, events[0]
     position = room.entries + 1
     if isinstance(first, Reverted):
-        if play.table.clock.turn != room.table.clock.turn and play.table.clock.turn_since == room.table.clock.turn_since:
+        if (
+            play.table.clock.turn != room.table.clock.turn
+            and play.table.clock.turn_since == room.table.clock.turn_since
+        ):
             play.table = play.table.with_clock(turn_since=position)
         reversal = Reversal(play.table.patch_to(room.table), first.what) if first.how == "undo" else None
         return Entry(position, first.how, first.number, play.request.user, 0, 0, True, reversal, tuple(events))

@@ -40,7 +40,7 @@ def write_roster(table: Table) -> bytes:
     for sheet in table.sheets:
         levels = {key(skill): SKILLS[level] for skill, level in sheet.skills.items()}
         cells = [sheet.name, "npc" if sheet.npc else "char", *(field.write(sheet) for field in FIELDS.values())]
-        writer.writerow([*map(_guarded, cells), *(levels.get(key(skill), "") for skill in skills)])
+        writer.writerow([*map(guarded, cells), *(levels.get(key(skill), "") for skill in skills)])
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte-order mark.
 
 
@@ -97,7 +97,9 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[s
             yield number, [" ".join(tidy(cell).split()) if cell else "" for cell in cells]
     except csv.Error as error:
         if strict:
-            raise Refusal(f"Row {number + 1} has a stray quote, or a huge cell ({error}). Nothing was imported.") from None
+            raise Refusal(
+                f"Row {number + 1} has a stray quote, or a huge cell ({error}). Nothing was imported."
+            ) from None
 
 
 def _columns(header: list[str], number: int) -> dict[int, str]:
@@ -123,7 +125,7 @@ def _whole(setting: Setting) -> Setting:
     return Setting(setting.key, number[1]) if number and setting.key.key != "side" else setting
 
 
-def _guarded(cell: str) -> str:
+def guarded(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not re.fullmatch(r"-[0-9]+", cell) else cell
 
 

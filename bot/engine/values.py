@@ -23,6 +23,7 @@ _Value = TypeVar("_Value")
 
 YES_OR_NO = {"yes": True, "no": False, "on": True, "off": False, "true": True, "false": False}
 _SHORT_YES_OR_NO = {"y": True, "n": False, "1": True, "0": False}
+_QUOTED = re.compile(r"\"[^\"]+\"|'[^']+'")
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|[^,])+')
 
 
@@ -68,7 +69,9 @@ def fixed_number(setting: Setting, least: int = 0) -> int:
 def number(setting: Setting, cup: Cup, least: int | None = None) -> int:
     """A number or dice. Dice that roll too low give the least that is allowed."""
     if "/" in plain(setting.value):
-        raise Refusal(f"{code(setting.key.text)} is one number or dice. Only `hp=7/13` and its like have two.", setting.at)
+        raise Refusal(
+            f"{code(setting.key.text)} is one number or dice. Only `hp=7/13` and its like have two.", setting.at
+        )
     expression = parse_dice(setting)
     value = roll(expression, cup).total
     limits.NUMBER.check(abs(value), setting.at)
@@ -97,9 +100,15 @@ def level(setting: Setting) -> int:
     return SKILLS.index(word(setting, SKILLS))
 
 
+def unquoted(setting: Setting) -> Setting:
+    """Drops quotes around a whole value, as in `weapon="sword, dagger"` or `armor="2d6"`."""
+    if not _QUOTED.fullmatch(plain(setting.value)):
+        return setting
+    return Setting(setting.key, setting.value[1:-1], setting.at and (setting.at[0] + 1, setting.at[1] - 1))
+
+
 def text(setting: Setting) -> str:
-    flat = plain(setting.value)
-    value = setting.value[1:-1].strip() if len(flat) > 2 and flat[0] == flat[-1] == '"' else setting.value
+    value = setting.value.strip()
     limits.NAME_LENGTH.check(len(value), setting.at)
     if not key(value):
         raise Refusal(f"{code(setting.key.text)} needs a value after it.", setting.at)

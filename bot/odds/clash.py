@@ -58,7 +58,9 @@ def _cost_of_walk(hit: Hit) -> tuple[int, int]:
 
 
 def _cost_of_listing(hit: Hit) -> int:
-    hands = math.prod(math.comb(group.count + group.sides - 1, group.count) for group in hit.weapon + hit.layers[0].dice)
+    hands = math.prod(
+        math.comb(group.count + group.sides - 1, group.count) for group in hit.weapon + hit.layers[0].dice
+    )
     return 500_000 + 200 * hands * size(hit.weapon)
 
 
@@ -139,7 +141,7 @@ def _walk(hit: Hit, work: Work) -> Through:
 
 
 def _listed(hit: Hit, work: Work) -> Through:
-    """Lists every sorted roll. It is slower, but it follows dice through several layers, and large values cost nothing."""
+    """Lists every sorted roll. Slower, but it follows dice through several layers, and takes large values."""
     count = size(hit.weapon)
     dice, chances = _rolls(hit.weapon, count, work)
     for depth, layer in enumerate(hit.layers):

@@ -189,8 +189,8 @@ class _Group:
             return {(new,): chance for new, chance in self._changed(Distribution.certain(value), modifier).items()}
         if not modifier.faces.match(value):
             return {(value,): 1.0}
-        again = {(face,): chance for face, chance in self._fresh.items() if modifier.faces.match(face)}
-        stop = {(face,): chance for face, chance in self._fresh.items() if not modifier.faces.match(face)}
+        again: Hands = {(face,): chance for face, chance in self._fresh.items() if modifier.faces.match(face)}
+        stop: Hands = {(face,): chance for face, chance in self._fresh.items() if not modifier.faces.match(face)}
         ended: Hands = {}
         running: Hands = {(value,): 1.0}
         while sum(running.values()) > NEGLIGIBLE:

@@ -56,7 +56,9 @@ def simulate(table: Table, seed: int, work: Work) -> Simulation:
         Share(winners[None], fights),
         statistics.fmean(lengths),
         statistics.stdev(lengths),
-        tuple(Fate(one.name, one.npc, Share(died[one.id], fights), Share(bled_out[one.id], fights)) for one in fighters),
+        tuple(
+            Fate(one.name, one.npc, Share(died[one.id], fights), Share(bled_out[one.id], fights)) for one in fighters
+        ),
     )
 
 

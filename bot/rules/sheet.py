@@ -38,7 +38,7 @@ class Cover(Stored, frozen=True):
 
 
 class Place(Stored, frozen=True):
-    """A place in this round's order. With `order=sides`, a whole side shares one. `first` is the id that breaks ties."""
+    """A place in this round's order. With `order=sides`, a side shares one. `first` is the id that breaks ties."""
 
     total: int
     bonus: int
@@ -135,4 +135,6 @@ class Sheet(Stored, frozen=True):
         return replace(self, conditions={**self.conditions, condition: rounds})
 
     def rid_of(self, *conditions: str) -> "Sheet":
-        return replace(self, conditions={name: left for name, left in self.conditions.items() if name not in conditions})
+        return replace(
+            self, conditions={name: left for name, left in self.conditions.items() if name not in conditions}
+        )

@@ -70,7 +70,9 @@ def _deeds(events: Sequence[Event]) -> tuple[Deed, ...]:
     deeds: dict[tuple[str, int], Deed] = {}
     for attacker, target, damage, _ in _blows(events):
         earlier = deeds.get((attacker, target.id))
-        deeds[attacker, target.id] = Deed(attacker, target.name, damage + (earlier.damage if earlier else 0), target.dead)
+        deeds[attacker, target.id] = Deed(
+            attacker, target.name, damage + (earlier.damage if earlier else 0), target.dead
+        )
     return tuple(deeds.values())
 
 

@@ -70,6 +70,8 @@ class System:
     """How the game works, in a few lines."""
     sample: str
     """The fields of a typical character."""
+    foe: str
+    """Those of a typical NPC."""
     examples: tuple[str, ...]
     aliases: tuple[str, ...] = ()
     severity: Callable[[int, Sheet], tuple[str, bool]] | None = None

@@ -14,8 +14,8 @@ from bot.rules.sheet import Sheet
 class Clock(Stored, frozen=True):
     """Where the game stands in time. `turn` is a character's id.
 
-    Each `since` is the journal position of the change that began that fight, round or moment of a turn. Buttons and trackers
-    carry one, so that they can tell when their time is past.
+    Each `since` is the journal position of the change that began that fight, round or moment of a turn. Buttons and
+    trackers carry one, so that they can tell when their time is past.
     """
 
     round: Annotated[int, Meta(ge=1)] = 1

@@ -45,7 +45,9 @@ def since(db: sqlite3.Connection, channel: str, start: Opens) -> list[Entry]:
 
 def ending(db: sqlite3.Connection, channel: str, round: int) -> list[Entry]:
     """The change that ended that round of this fight, if any did, with events."""
-    return _entries(db, f"{_WITH_EVENTS} AND {_STANDING_CHANGE} AND opens AND first_round <= ?2 {_NEWEST}", channel, round)
+    return _entries(
+        db, f"{_WITH_EVENTS} AND {_STANDING_CHANGE} AND opens AND first_round <= ?2 {_NEWEST}", channel, round
+    )
 
 
 def last_change(db: sqlite3.Connection, channel: str) -> list[Entry]:

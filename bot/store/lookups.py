@@ -21,15 +21,17 @@ def tracker(db: sqlite3.Connection, channel: str) -> Tracker | None:
 def set_tracker(db: sqlite3.Connection, channel: str, new: Tracker | None) -> None:
     if new is None:
         db.execute("DELETE FROM trackers WHERE channel = ?", (channel,))
-    else:  # Selecting from `tables` leaves it out if the table was forgotten meanwhile.
-        db.execute(
-            "REPLACE INTO trackers SELECT channel, ?, ?, ?, ? FROM tables WHERE channel = ?",
-            (new.message, new.fight, new.revision, new.pinned, channel),
-        )
+    else:
+        row = (channel, new.message, new.fight, new.revision, new.pinned)
+        db.execute("REPLACE INTO trackers VALUES (?, ?, ?, ?, ?)", row)
 
 
 def outdated_trackers(db: sqlite3.Connection) -> list[str]:
-    query = "SELECT channel FROM trackers JOIN tables USING (channel) WHERE trackers.revision != tables.revision"
+    """The channels whose tracker is behind its table, or whose fight has none."""
+    query = """SELECT channel FROM trackers LEFT JOIN tables USING (channel)
+               WHERE trackers.revision IS NOT tables.revision
+               UNION SELECT channel FROM tables
+               WHERE head LIKE '%"fighting":true%' AND channel NOT IN (SELECT channel FROM trackers)"""
     return [channel for (channel,) in db.execute(query)]
 
 

@@ -68,7 +68,9 @@ def apply(db: sqlite3.Connection, commit: Commit) -> list[str]:
         journal.append(db, after.channel, commit.entry, effects.standing)
     for name, text in effects.saved.items():
         if text is None:
-            db.execute("DELETE FROM saved WHERE user = ? AND server = ? AND name = ?", (commit.user, after.server, name))
+            db.execute(
+                "DELETE FROM saved WHERE user = ? AND server = ? AND name = ?", (commit.user, after.server, name)
+            )
         else:
             db.execute("REPLACE INTO saved VALUES (?, ?, ?, ?)", (commit.user, after.server, name, text))
     if effects.prefix:

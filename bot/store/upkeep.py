@@ -24,7 +24,8 @@ def servers(db: sqlite3.Connection) -> set[str]:
 
 def mark_left(db: sqlite3.Connection, left: Iterable[str], now: float) -> None:
     db.executemany(
-        "INSERT INTO servers (server, left_at) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET left_at = coalesce(left_at, ?2)",
+        """INSERT INTO servers (server, left_at) VALUES (?1, ?2)
+           ON CONFLICT DO UPDATE SET left_at = coalesce(left_at, ?2)""",
         [(server, int(now)) for server in left],
     )
 
@@ -43,6 +44,7 @@ def sweep(db: sqlite3.Connection, now: float) -> list[str]:
         (now - RECEIPTS_KEPT,),
     )
     gone = db.execute("SELECT server FROM servers WHERE left_at <= ?", (now - KEPT_AFTER_LEAVING,)).fetchall()
+    db.executemany("DELETE FROM trackers WHERE channel IN (SELECT channel FROM tables WHERE server = ?)", gone)
     for table in ("tables", "saved", "servers"):
         db.executemany(f"DELETE FROM {table} WHERE server = ?", gone)
     return [server for (server,) in gone]

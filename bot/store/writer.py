@@ -13,7 +13,6 @@ _Result = TypeVar("_Result")
 Write = Callable[[sqlite3.Connection], Any]
 
 
-
 class Writer:
     def __init__(self, path: Path, connection: Connection) -> None:
         self._path = path

@@ -75,7 +75,9 @@ def _refuse_lone_number(check: Check, remark: Token | None) -> None:
     signed = re.match(r"\W*[a-zａ-ｚ]+[ `]*[-+−–＋]", written) is not None
     value = constant(check.expression)
     if signed:
-        likely = f"1d20{spell(check.expression) if spell(check.expression)[0] == '-' else '+' + spell(check.expression)}"
+        likely = (
+            f"1d20{spell(check.expression) if spell(check.expression)[0] == '-' else '+' + spell(check.expression)}"
+        )
     elif value is None:
         return
     elif remark and (dice := re.match(r"d ?([0-9]+|%|f\b)", remark.lower())):
@@ -92,7 +94,7 @@ def _remark(token: Token) -> str:
         first, last = found.span()
     elif odd := [at for at, letter in enumerate(token) if unicodedata.category(letter) in ("Sm", "No")]:
         first, last = odd[0], odd[0] + 1
-    elif token[0].isdigit() or unicodedata.category(token[0])[0] not in "LS" and token[0] not in "\"'":
+    elif token[0].isdigit() or (unicodedata.category(token[0])[0] not in "LS" and token[0] not in "\"'"):
         first, last = 0, 1
     else:
         return spelled(span(token))

@@ -26,7 +26,7 @@ def attack(play: Play, command: Attack) -> None:
     plan = plan_attack(play, command)
     if plan.sheetless:
         attempt = plan.attempt(play, plan.attackers[0], plan.targets[0])
-        play.tell(Clashed(strike(plan.method, attempt, play.cup), attempt.weapon.name))
+        play.tell(Clashed(strike(plan.method, attempt, play.cup), attempt.weapon.name, bool(attempt.weapon.dice)))
         play.repeatable = True
         return
     if play.request.press and play.request.press.scope == "roll":
@@ -60,7 +60,9 @@ def attack_with_all_foes(play: Play, command: Foes) -> None:
         reason = foe.hindered(CANNOT_ATTACK)
         if reason is None:
             now = [play.table.characters[sheet.id] for sheet in chosen] if chosen else play.table.sheets
-            enemies = [one for one in now if one.id != foe.id and (one.hp if chosen else one.standing and one.opposes(foe))]
+            enemies = [
+                one for one in now if one.id != foe.id and (one.hp if chosen else one.standing and one.opposes(foe))
+            ]
             target = next((enemy for enemy in enemies if enemy.id == foe.target and not chosen), None)
             if target is None and enemies:
                 target = min(enemies, key=lambda enemy: crowd[enemy.id])

@@ -42,7 +42,9 @@ def all_of(play: Play, armor: bool) -> Any:
 def list_gear(play: Play, command: ListGear) -> None:
     wanted = command.search.key if command.search else ""
     found = tuple(
-        piece for piece in all_of(play, command.armor) if any(wanted in key(name) for name in (piece.name, *piece.aliases))
+        piece
+        for piece in all_of(play, command.armor)
+        if any(wanted in key(name) for name in (piece.name, *piece.aliases))
     )
     if not found:
         assert command.search
@@ -58,7 +60,9 @@ def add_gear(play: Play, command: AddGear) -> None:
     for setting in command.settings:
         attribute, read = options[values.known_key(setting.key, options, "an option of this gear")]
         given[attribute] = read(setting)
-    piece = (Armor if command.armor else Weapon)(check_new_name(command.name), values.weapon_dice(command.dice), **given)
+    piece = (Armor if command.armor else Weapon)(
+        check_new_name(command.name), values.weapon_dice(command.dice), **given
+    )
 
     own = _shelf(play.table.gear, command.armor)
     old = next((other for other in own if key(other.name) == command.name.key), None)

@@ -76,7 +76,9 @@ def ask_wear(play: Play, command: Wear) -> None:
         (weapon,) if weapon else all_of(play, armor=False),
         (armor,) if armor else tuple(each for each in all_of(play, armor=True) if each.hp),
     )
-    play.tell(Asked(question, f"{_gear(weapon) if weapon else 'Every weapon'} vs {_gear(armor) if armor else 'every armor'}"))
+    play.tell(
+        Asked(question, f"{_gear(weapon) if weapon else 'Every weapon'} vs {_gear(armor) if armor else 'every armor'}")
+    )
 
 
 def _one(side: Operand) -> Any:

@@ -75,7 +75,8 @@ def _skill_of(sheet: Sheet, skill: Name) -> tuple[str, int]:
 def roll_in_secret(play: Play, command: Secret) -> None:
     inner, blind = command.roll, command.blind
     if isinstance(inner, Secret):
-        inner, blind = inner.roll, blind or inner.blind
+        blind |= inner.blind
+        inner = inner.roll
     if not (isinstance(inner, Roll | Skill) or (isinstance(inner, Attack) and plan_attack(play, inner).sheetless)):
         raise Refusal("Only a roll that changes nothing can be secret.", example="secret roll 1d20")
     if blind and not play.gms:

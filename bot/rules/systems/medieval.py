@@ -54,6 +54,7 @@ SYSTEM = System(
     primer="A d20 hits on 10 or more, unless the defender rolls higher. Weapon dice must then beat armor dice. "
     "DC soaks up part of each blow, and the rest is a wound that bleeds until it is tended.",
     sample="hp=13 dc=21 weapon=sword armor=chain mail",
+    foe="hp=2d6 dc=2d8 weapon=spear armor=leather",
     examples=("attack 2d8 vs 3d6+1", "skill 3d8(2) vs 3d8(1)"),
     suggests_morale=True,
 )

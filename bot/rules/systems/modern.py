@@ -79,6 +79,7 @@ SYSTEM = System(
     primer="Your `shoot` level rolls against the range. A near miss suppresses, a narrow hit strikes cover, and a "
     "serious wound puts you down. `!mettle` gets you up again, and `!cover` puts you behind something.",
     sample="hp=15 stamina=12 pain=3 shoot=experienced weapon=rifle",
+    foe="hp=12 stamina=8 pain=2 shoot=novice weapon=rifle",
     examples=("shoot expert vs medium cover=half", "skill 3d8(2) vs 3d8(1)"),
     severity=severity,
 )

@@ -67,6 +67,7 @@ SYSTEM = System(
     primer="Roll one d6, and low is good: 3 or less hits the unarmored, and armor makes it harder. A shield blocks "
     "on 1 or 2. Every hit deals 1d6, and HP is a d6 for each hit die (`hd`).",
     sample="hd=3 fighter=yes weapon=sword armor=mail shield=yes",
+    foe="hd=1 weapon=spear armor=leather",
     examples=("attack sword vs mail", "attack spear vs leather hd=3 shield"),
     forbids=forbids,
     catalog_options=("hd", "shield"),

@@ -46,9 +46,10 @@ CREATE TABLE members (
 ) WITHOUT ROWID;
 CREATE INDEX members_by_channel ON members (channel);
 
--- The pinned message of a fight, and the revision of the table that it shows.
+-- The pinned message of a fight, and the revision of the table that it shows. It outlasts a forgotten table until the
+-- message has been taken down.
 CREATE TABLE trackers (
-    channel  TEXT PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    channel  TEXT PRIMARY KEY,
     message  INTEGER NOT NULL,
     fight    INTEGER NOT NULL,
     revision INTEGER NOT NULL,

@@ -1,0 +1,173 @@
+"""The everyday changes to a table."""
+
+from bot.dice.roll import Rolled
+from bot.engine.reports import Noted, Seated
+from bot.render import dice
+from bot.render.health import state, states
+from bot.render.names import listed, name
+from bot.render.strikes import split, test
+from bot.render.view import View, describe, dotted, lines, mention, small
+from bot.rules import events
+from bot.rules.sheet import CANNOT_ATTACK, HELPLESS, Cover
+from bot.rules.systems.modern import COVERS
+from grammar.markup import bold, code, counted, escape, series, shorten
+from grammar.spelling import nearest
+
+_SEATS = {
+    "took": "{} is the GM of this table. Add foes with `!npc add`, and start with `!fight`.",
+    "added": "{} is a GM of this table too.",
+    "left": "{} has left the GM's seat.",
+    "already": "{} is already a GM here.",
+}
+_LONGEST_COMMENT = 500
+
+
+@describe.register
+def _noted(fact: Noted, view: View) -> str:
+    return fact.text
+
+
+@describe.register
+def _commented(fact: events.Commented, view: View) -> str:
+    return f"> {name(shorten(fact.text, _LONGEST_COMMENT))}"
+
+
+@describe.register
+def _seated(fact: Seated, view: View) -> str:
+    return _SEATS[fact.how].format(mention(fact.user))
+
+
+@describe.register
+def _damaged(fact: events.Damaged, view: View) -> str:
+    rows = [
+        dotted(f"{name(who.name)}{split(who, harm, view)}: {state(who, view)}", "" if who.dead else harm.severity)
+        for who, harm in fact.targets
+    ]
+    return lines(f"**{fact.amount.total} damage**", *rows, _amount(fact.amount, view))
+
+
+@describe.register
+def _healed(fact: events.Healed, view: View) -> str:
+    what = (view.system.buffer or "DC") if fact.buffer else "HP"
+    still = "Healing closes no wound: `!tend` does." if any(who.bleeding for who in fact.targets) else ""
+    headline = f"**Healed by {fact.amount.total} {what}**"
+    return lines(headline, states(fact.targets, view), _amount(fact.amount, view), small(still))
+
+
+def _amount(amount: Rolled, view: View) -> str:
+    return small(dice.working(amount, view)) if amount.parts != [str(amount.total)] else ""
+
+
+@describe.register
+def _tended(fact: events.Tended, view: View) -> str:
+    who = escape(fact.who.name)
+    if fact.to_go:
+        headline = f"**{who}'s wound is being tended** · {fact.to_go} more to close it"
+    else:
+        headline = f"**{who}'s {'oldest ' * bool(fact.who.bleeding)}wound is closed**"
+    return lines(headline, states([fact.who], view))
+
+
+@describe.register
+def _repaired(fact: events.Repaired, view: View) -> str:
+    return f"**Repaired:** the armor and any shield of {listed(fact.names)}."
+
+
+@describe.register
+def _rested(fact: events.Rested, view: View) -> str:
+    days, hours = divmod(fact.hours, 24)
+    length = series([counted(days, "day")] * bool(days) + [counted(hours, "hour")] * bool(hours))
+    bleeding, dead = [who.name for who in fact.who if who.bleeding], [who.name for who in fact.who if who.dead]
+    return lines(
+        f"**A rest of {length}**" if length else "**A rest of under an hour** restores nothing.",
+        states((who for who in fact.who if not who.dead), view),
+        f"Nothing is gained with an open wound: {listed(bleeding)}. `!tend` comes first." if bleeding else "",
+        f"The dead gain nothing: {listed(dead)}." if dead else "",
+    )
+
+
+@describe.register
+def _condition_set(fact: events.ConditionSet, view: View) -> str:
+    who, condition = listed(fact.names), fact.condition
+    if fact.off:
+        return f"{who}: no longer {bold(condition)}."
+    lasts = "until removed" if fact.through is None else f"through round {fact.through}"
+    if condition in CANNOT_ATTACK:
+        effect = "Cannot attack" + " or defend" * (condition in HELPLESS) + "."
+    else:
+        close = nearest(condition, CANNOT_ATTACK, most=1)
+        effect = "A label, with no effect on the rules." + "".join(f" Did you mean `{word}`?" for word in close)
+    return lines(f"{who}: {bold(condition)} {lasts}.", small(effect))
+
+
+@describe.register
+def _cover_set(fact: events.CoverSet, view: View) -> str:
+    return f"{listed(fact.names)}: {cover(fact.cover) if fact.cover else 'no cover'}."
+
+
+def cover(behind: Cover) -> str:
+    word = "".join(f"{word} " for word, level in COVERS.items() if level == behind.level)
+    material = "solid" if behind.material is None else f"material {dice.pool(behind.material) or 'none'}"
+    return f"{word}cover ({behind.level}), {material}"
+
+
+@describe.register
+def _morale_checked(fact: events.MoraleChecked, view: View) -> str:
+    check = fact.test
+    rolled = test(type(check)("morale", check.face, check.total))
+    who = f"{escape(fact.name)} {check.verdict}"
+    return dotted(name(fact.name) + " holds" if check.verdict == "holds" else f"**{who}**", rolled)
+
+
+@describe.register
+def _mettle_checked(fact: events.MettleChecked, view: View) -> str:
+    effect = f"{name(fact.name)} is no longer {series(fact.ended, 'or')}." if fact.ended else ""
+    headline = dotted(dice.verdict(fact.contest), f"{escape(fact.name)}'s mettle")
+    return lines(headline, effect, dice.contest_working(fact.contest, view))
+
+
+@describe.register
+def _joined(fact: events.Joined, view: View) -> str:
+    verb = "arrive" if fact.brought else "join"
+    headline = f"**{listed(who.name for who in fact.who)}** {verb}{'s' * (len(fact.who) == 1)}"
+    rolls = f"initiative {', '.join(map(str, fact.initiative))}" if fact.initiative else ""
+    shown = (who for who in fact.who if fact.brought or not view.hides(who))
+    return lines(dotted(headline, rolls), states(shown, view))
+
+
+@describe.register
+def _sheets_set(fact: events.SheetsSet, view: View) -> str:
+    headline = f"**{listed(who.name for who in fact.who)}**: set {series(map(code, fact.fields))}."
+    return lines(headline, states(fact.who, view) if {"hp", "dc"} & set(fact.fields) else "")
+
+
+@describe.register
+def _renamed(fact: events.Renamed, view: View) -> str:
+    return f"{name(fact.old)} is now called {bold(fact.new)}."
+
+
+@describe.register
+def _removed(fact: events.Removed, view: View) -> str:
+    if not fact.who:
+        return "No NPC is dead, fled or surrendered, so no one was removed."
+    return f"Removed **{listed(who.name for who in fact.who)}**."
+
+
+@describe.register
+def _handed(fact: events.Handed, view: View) -> str:
+    sheet = view.table.characters.get(fact.id)
+    player = mention(sheet.owner) if sheet and sheet.owner else "a player"
+    return f"{bold(fact.name)} is now the active character of {player}."
+
+
+@describe.register
+def _imported(fact: events.Imported, view: View) -> str:
+    if fact.replaced:
+        return f"**Imported** a table of {counted(fact.added, 'character')}, in place of this one. `!undo` goes back."
+    return f"**Imported** the roster: {fact.added} added, {fact.updated} updated."
+
+
+@describe.register
+def _reverted(fact: events.Reverted, view: View) -> str:
+    headline = f"**{'Undid' if fact.how == 'undo' else 'Redid'} #{fact.number}** · {escape(fact.what)}"
+    return lines(headline, states(fact.who, view))

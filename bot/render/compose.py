@@ -1,0 +1,146 @@
+"""Puts the reply to one outcome together: the channel's part, the private parts, and the buttons."""
+
+import re
+from collections.abc import Sequence
+
+from bot.engine.reports import (
+    Asked,
+    Exported,
+    Fact,
+    LogShown,
+    PartyShown,
+    SheetShown,
+    SummaryShown,
+    Whispered,
+)
+from bot.engine.request import Press
+from bot.engine.resolve import Outcome
+from bot.odds.answers import Simulation, WearTable
+from bot.render import odds, turn
+from bot.render.length import fitted
+from bot.render.log import log_file
+from bot.render.narration import narrate
+from bot.render.refusals import refusal_text
+from bot.render.reply import Button, File, Post, Reply
+from bot.render.view import View, describe, dotted, lines, mention, small
+from bot.rules.events import FightEnded, Joined, RoundEnded, SheetsSet
+from grammar.phrases import quote
+
+_COMMAND = re.compile(r"(?<!\\)`!(?=[a-z])")
+_MOST_ROWS = 5
+_LOOKUPS = (SheetShown, PartyShown, Asked)
+_WORTH_AN_ASIDE = (RoundEnded, SummaryShown, FightEnded, Joined, SheetsSet)
+
+
+def compose(outcome: Outcome, prefix: str = "!") -> Reply:
+    if outcome.refusal:
+        return Reply(Post(with_prefix(refusal_text(outcome.refusal, prefix), prefix)), refused=True)
+    reply = Reply(_public(outcome))
+    if outcome.again:  # A plain roll, which is most of what a dice bot does, has no private part.
+        return reply
+    _add_whispers(reply, outcome)
+    for post in (reply.public, *reply.whispers.values()):
+        post.text = with_prefix(post.text, prefix)
+    return reply
+
+
+def with_prefix(text: str, prefix: str) -> str:
+    """All wording shows commands with `!`. This puts the table's own prefix in its place."""
+    return text if prefix == "!" else _COMMAND.sub(lambda _: f"`{prefix}", text)
+
+
+@describe.register
+def _whispered(fact: Whispered, view: View) -> str:
+    return "**A blind roll** was made, for the GM alone." if fact.blind else "**A secret roll** was made."
+
+
+@describe.register
+def _exported(fact: Exported, view: View) -> str:
+    return "**Exported** the table as JSON and its roster as CSV, for the GM alone."
+
+
+def _public(outcome: Outcome) -> Post:
+    request, entry, view = outcome.request, outcome.entry, View(outcome.after.table)
+    facts = [fact for fact in outcome.facts if not _is_simulation(fact)]
+    call = turn.call(outcome) if entry else None
+    ending = lines(
+        "**The simulation** is for the GM alone." * (len(facts) < len(outcome.facts)),
+        call.text if call else "",
+        small(
+            dotted(
+                f"#{entry.number}" if entry and entry.kind == "change" else "",
+                f"pressed by {mention(request.user)}" if request.press and request.press.scope == "roll" else "",
+            )
+        ),
+    )
+    post = Post(fitted(lambda view: lines(narrate(facts, view), ending), view), pings=call.pings if call else ())
+    _attach(post, facts, view)
+    post.rows = [*(call.rows if call else ()), *turn.in_rows(_buttons(outcome))][:_MOST_ROWS]
+    return post
+
+
+def _is_simulation(fact: Fact) -> bool:
+    return isinstance(fact, Asked) and isinstance(fact.answer, Simulation)
+
+
+def _attach(post: Post, facts: Sequence[Fact], view: View) -> None:
+    files: dict[str, File] = {}
+    for fact in facts:
+        if isinstance(fact, LogShown) and "log" not in files:
+            files["log"] = log_file(fact, view)
+        elif isinstance(fact, Exported) and view.is_gm:
+            files["json"], files["csv"] = File("table.json", fact.json), File("roster.csv", fact.csv)
+        elif isinstance(fact, Asked):
+            post.pictures += filter(None, [odds.picture(fact)])
+            if isinstance(fact.answer, WearTable) and fact.answer.rows[1:] and fact.answer.rows[0][1:]:
+                files["wear"] = odds.wear_file(fact.answer)
+    post.files = list(files.values())
+
+
+def _buttons(outcome: Outcome) -> list[Button]:
+    if outcome.again:
+        return [Button("Again", outcome.again, Press("roll"))]
+    room, entry, buttons = outcome.after, outcome.entry, []
+    summaries = [fact for fact in outcome.facts if isinstance(fact, RoundEnded | SummaryShown | FightEnded)]
+    if (
+        summaries
+        and isinstance(last := summaries[-1], RoundEnded)
+        and last.summary.shaken
+        and room.table.clock.fighting
+    ):
+        buttons.append(Button("Morale", f"morale {','.join(map(quote, last.summary.shaken))}", turn.turn_press(room)))
+    if summaries and any(sheet.hidden for sheet in room.table.sheets):
+        buttons.append(turn.gm_view_button(room))
+    if entry and entry.kind == "change":
+        buttons.append(Button("Undo", f"undo {entry.number}", Press("table", room.founded)))
+    return buttons
+
+
+def _add_whispers(reply: Reply, outcome: Outcome) -> None:
+    room, speaker = outcome.after, outcome.request.user
+    public, own = View(room.table), View(room.table, speaker, speaker in room.gms)
+    told: dict[str, list[Fact]] = {}
+
+    def shows_more(fact: Fact, kinds: tuple[type, ...]) -> bool:
+        return isinstance(fact, kinds) and describe(fact, own) != describe(fact, public)
+
+    for fact in outcome.facts:
+        if isinstance(fact, Whispered):
+            for user in dict.fromkeys([*[speaker] * (not fact.blind), *room.gms]):
+                told.setdefault(user, []).extend(fact.facts)
+        elif isinstance(fact, Exported) or _is_simulation(fact) or shows_more(fact, _LOOKUPS):
+            told.setdefault(speaker, []).append(fact)
+
+    secret = any(isinstance(fact, Whispered) for fact in outcome.facts)
+    for user, facts in told.items():
+        rolled_by = small(f"Rolled in secret by {mention(speaker)}") * secret
+        reply.whispers[user] = _private(facts, View(room.table, user, user in room.gms), rolled_by)
+    reply.needs_public = secret or len(told.get(speaker, ())) < len(outcome.facts)
+    if own.is_gm and any(shows_more(fact, _WORTH_AN_ASIDE) for fact in outcome.facts):
+        reply.aside = _private([PartyShown(room.table)], own, small("The numbers, for the GM alone."))
+
+
+def _private(facts: list[Fact], view: View, footer: str) -> Post:
+    post = Post(fitted(lambda view: lines(narrate(facts, view), footer), view))
+    _attach(post, facts, view)
+    return post

@@ -1,0 +1,47 @@
+"""A refusal: what is wrong, where, and a right example."""
+
+import re
+import unicodedata
+
+from bot.render.view import lines
+from grammar.errors import Refusal, Span
+from grammar.markup import shorten, verbatim
+from grammar.spelling import plain
+
+_WINDOW = 36  # What a phone shows of a code block without wrapping it.
+_LONGEST_EXAMPLE = 200
+_MAY_HOLD_SECRETS = re.compile(r"\b(npc|char +(set|edit))\b", re.IGNORECASE)
+_SECRET = re.compile(r"\b(?:hp|dc|stamina|hd|armou?r_?hp|pain) *[=:] *([^ ]+)", re.IGNORECASE)
+
+
+def refusal_text(refusal: Refusal, prefix: str) -> str:
+    message = f"**Line {refusal.line}:** {refusal.message}" if refusal.line else refusal.message
+    whole = "Nothing in this message was done." if refusal.line else ""
+    typed, at = _masked(refusal.typed, refusal.at), refusal.at
+    if typed and at and refusal.fix and "•" not in typed and len(typed) < _LONGEST_EXAMPLE:
+        return lines(message, f"Try `!{verbatim(typed[: at[0]] + refusal.fix + typed[at[1] :])}`", whole)
+    example = f"For example: `!{verbatim(shorten(refusal.example, _LONGEST_EXAMPLE))}`" if refusal.example else ""
+    return lines(message, _pointer(typed, at, prefix) if typed and at else "", example, whole)
+
+
+def _masked(typed: str, at: Span | None) -> str:
+    """The echo must not repeat an NPC's numbers. A value that is itself the fault is no one's number."""
+    flat = plain(typed)
+    for secret in _SECRET.finditer(flat) if _MAY_HOLD_SECRETS.search(flat) else ():
+        start, end = secret.span(1)
+        if not (at and at[0] < end and start < at[1]):
+            typed = typed[:start] + "•" * (end - start) + typed[end:]
+    return typed
+
+
+def _pointer(typed: str, at: Span, prefix: str) -> str:
+    start, end = at[0], min(at[1], at[0] + _WINDOW // 2)
+    first = max(0, min(start - _WINDOW // 3, max(len(typed), end) - _WINDOW))
+    last = first + _WINDOW
+    before = ("…" if first else prefix) + typed[first:start].ljust(start - first)
+    echo = before + typed[start:last] + "…" * (last < len(typed))
+    return f"```\n{verbatim(echo).rstrip()}\n{' ' * _columns(before)}{'^' * max(1, _columns(typed[start:end]))}\n```"
+
+
+def _columns(text: str) -> int:
+    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)

@@ -1,0 +1,73 @@
+"""What a front end is given to show."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.engine.request import Press
+from bot.odds.answers import Answer
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    data: bytes
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A chart that is yet to be drawn."""
+
+    title: str
+    answer: Answer
+    alt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """Runs `command` for whoever presses it, unless its `press` is stale."""
+
+    label: str
+    command: str
+    press: Press
+    style: Literal["plain", "main", "attack"] = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: str
+    command: str
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    label: str
+    choices: tuple[Choice, ...]
+    press: Press
+
+
+Row = tuple[Button, ...] | Menu
+
+
+@dataclass(slots=True)
+class Post:
+    """Markdown, and what goes with it. It may be longer than one Discord message."""
+
+    text: str
+    files: list[File] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    pings: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Reply:
+    public: Post
+    refused: bool = False
+    whispers: dict[str, Post] = field(default_factory=dict)
+    """What must reach each of these users, and no one else."""
+    aside: Post | None = None
+    """For the speaker, where a private answer costs nothing. It is not worth a DM."""
+    needs_public: bool = True
+    """False if the speaker's whisper is the whole answer."""

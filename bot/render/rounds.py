@@ -1,0 +1,121 @@
+"""The start of a fight, round summaries, and the recap."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.engine.reports import SummaryShown
+from bot.render.health import states
+from bot.render.names import listed, name
+from bot.render.view import Detail, View, describe, dotted, lines
+from bot.rules.events import Deed, FightEnded, FightStarted, RoundEnded, Summary, TurnPassed
+from grammar.markup import counted, escape
+
+_MOST_DEEDS_A_LINE_EACH = 8
+_MOST_IN_A_RECAP = 10
+
+
+@describe.register
+def _fight_started(fact: FightStarted, view: View) -> str:
+    if view.detail == Detail.FULL:
+        order = ", ".join(f"{escape(who)} ({total})" for who, total in fact.order)
+    else:
+        order = listed((who for who, _ in fact.order), tight=True)
+    return lines(
+        "### The fight starts again" if fact.again else "### The fight begins",
+        f"**Round 1:** {order or 'no one is here yet. Whoever is added rolls on arrival.'}",
+    )
+
+
+@describe.register
+def _turn_passed(fact: TurnPassed, view: View) -> str:
+    return f"{name(fact.name)}'s turn ends."
+
+
+@describe.register
+def _round_ended(fact: RoundEnded, view: View) -> str:
+    return _summary(fact.summary, view, ended=True)
+
+
+@describe.register
+def _summary_shown(fact: SummaryShown, view: View) -> str:
+    return _summary(fact.summary, view, fact.ended)
+
+
+def _summary(summary: Summary, view: View, ended: bool) -> str:
+    tight = view.detail > Detail.FULL
+    order = listed(summary.order, tight)
+    return lines(
+        f"### Round {summary.round} {'ends' if ended else 'so far'}",
+        *_deeds(summary.deeds, view),
+        dotted(
+            counted(summary.misses, "attack") + " did no damage" if summary.misses else "",
+            f"Tended: {listed(summary.tended, tight)}" if summary.tended else "",
+        ),
+        *_bleeding(summary, view),
+        *_expired(summary, tight),
+        f"**Should check morale:** {listed(summary.shaken, tight)}" if summary.shaken else "",
+        "**Standing**" if summary.everyone else "No one is at this table yet.",
+        states(summary.everyone, view, group_unhurt=True),
+        f"**Round {summary.round + 1}:** {order}" if ended and order else f"**Order:** {order}" if order else "",
+    )
+
+
+def _deeds(deeds: Sequence[Deed], view: View) -> Iterator[str]:
+    if view.detail == Detail.BARE and deeds:
+        killed = listed((deed.target for deed in deeds if deed.killed), tight=True)
+        yield dotted(f"{counted(len(deeds), 'hit')}, listed in `!log`", killed and f"💀 killed: {killed}")
+    elif view.detail == Detail.FULL and len(deeds) <= _MOST_DEEDS_A_LINE_EACH:
+        for deed in deeds:
+            what = (
+                f"{name(deed.attacker)} hit {escape(deed.target)} for" if deed.attacker else f"{name(deed.target)} took"
+            )
+            yield f"{what} {deed.damage}" + " · 💀 killed" * deed.killed
+    else:
+        by_target: dict[str, list[Deed]] = {}
+        for deed in deeds:
+            by_target.setdefault(deed.target, []).append(deed)
+        for target, taken in by_target.items():
+            attackers = listed((deed.attacker for deed in taken if deed.attacker), view.detail > Detail.FULL)
+            yield (
+                f"{name(target)} took {sum(deed.damage for deed in taken)}"
+                + f" from {attackers}" * bool(attackers)
+                + " · 💀 killed" * any(deed.killed for deed in taken)
+            )
+
+
+def _bleeding(summary: Summary, view: View) -> Iterator[str]:
+    by_loss: dict[str, list[str]] = {}
+    for who, lost in summary.bled:
+        if not who.dead:
+            by_loss.setdefault("" if view.hides(who) else f" {lost} HP", []).append(who.name)
+    tight = view.detail > Detail.FULL
+    # The states below say who bleeds, so this is the first thing to go.
+    if by_loss and view.detail < Detail.TERSE:
+        yield "🩸 " + dotted(*(f"{listed(names, tight)} bled{loss}" for loss, names in by_loss.items()))
+    if dead := [who.name for who, _ in summary.bled if who.dead]:
+        yield f"💀 **{listed(dead, tight)} bled out**"
+
+
+def _expired(summary: Summary, tight: bool) -> Iterator[str]:
+    by_condition: dict[str, list[str]] = {}
+    for who, condition in summary.expired:
+        by_condition.setdefault(condition, []).append(who)
+    return (f"No longer {escape(condition)}: {listed(names, tight)}" for condition, names in by_condition.items())
+
+
+@describe.register
+def _fight_ended(fact: FightEnded, view: View) -> str:
+    tight = view.detail > Detail.FULL
+    dealt = [
+        f"{name(who)} dealt {damage}" + f", {counted(kills, 'kill')}" * bool(kills) for who, damage, kills in fact.dealt
+    ]
+    others = len(dealt) - _MOST_IN_A_RECAP
+    bleeding = [who.name for who in fact.everyone if who.bleeding]
+    return lines(
+        f"### The fight ends in round {fact.rounds}",
+        *dealt[:_MOST_IN_A_RECAP],
+        f"and {counted(others, 'other')} dealt less" if others > 0 else "",
+        f"💀 **Fallen:** {listed(fact.fallen, tight)}" if fact.fallen else "",
+        "**Standing**" if any(not who.dead for who in fact.everyone) else "",
+        states((who for who in fact.everyone if not who.dead), view, group_unhurt=True),
+        f"🩸 **Still bleeding: {listed(bleeding, tight)}.** `!tend` them, or `!round` bleeds on." if bleeding else "",
+    )

@@ -1,0 +1,195 @@
+"""Attacks, with and without sheets."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from bot.engine.reports import Clashed
+from bot.render import dice
+from bot.render.health import state, states
+from bot.render.names import listed, name
+from bot.render.view import Detail, View, describe, dotted, lines, small
+from bot.rules.checks import Contest, Test
+from bot.rules.clash import Clash, Landing
+from bot.rules.events import Attacked, Status, Withheld
+from bot.rules.harm import Harm
+from bot.rules.strike import Strike
+from grammar.markup import escape
+
+_MOST_PAIRS_A_LINE_EACH = 6
+_OUTCOMES = {"hit_cover": "hit on cover", "shield": "blocked by the shield"}
+_HARMLESS = {
+    "miss": "{attacker} misses {target}",
+    "critical_miss": "{attacker} misses {target} badly: a critical miss",
+    "defended": "{target} fends off {attacker}",
+    "shield": "{target}'s shield blocks {attacker}",
+    "suppression": "{attacker} suppresses {target}",
+    "blocked": "{attacker} hits {target}: blocked by armor",
+    "hit_cover": "{attacker} hits {target}'s {layer}: no damage",
+}
+_SEVERITIES = {"scratch": "a scratch", "flesh": "a flesh wound"}
+
+
+def outcome_words(outcome: str) -> str:
+    return _OUTCOMES.get(outcome) or outcome.replace("_", " ")
+
+
+@describe.register
+def _sheetless(fact: Clashed, view: View) -> str:
+    strike, landing = fact.strike, fact.strike.landing
+    if landing and not strike.steps:
+        headline = dotted(f"**{strike.damage} damage**", strike.outcome, landing.hit.mode)
+        return lines(headline, _pairs(landing, view), small(_pools(landing, fact.weapon, view)))
+    outcome = outcome_words(strike.outcome).capitalize() + (f": {strike.damage} damage" if landing else "")
+    effect = "the target is suppressed" if strike.suppresses else ""
+    return lines(dotted(f"**{outcome}**", effect), _how(strike, fact.weapon, view))
+
+
+@describe.register
+def _attack(fact: Attacked, view: View) -> str:
+    strike, target = fact.strike, fact.target
+    touched = strike.damage or strike.suppresses
+    return lines(
+        dotted(f"{_mark(fact)}**{_headline(fact)}**", *_notes(fact, view)),
+        _how(strike, fact.weapon, view),
+        f"{name(target.name)}{split(target, fact.harm, view)}: {state(target, view)}" if touched else "",
+    )
+
+
+def volley(attacks: Sequence[Attacked], view: View) -> str:
+    """Several attacks, a line each, and then how their targets stand."""
+    rows = []
+    for fact in attacks:
+        headline = f"{_mark(fact)}**{_headline(fact)}**" if fact.strike.damage else _headline(fact)
+        rows.append(dotted(headline, *_notes(fact, view), _how_briefly(fact.strike) * (view.detail == Detail.FULL)))
+    touched = {fact.target.id for fact in attacks if fact.strike.damage or fact.strike.suppresses}
+    latest = {fact.target.id: fact.target for fact in attacks if fact.target.id in touched}
+    return lines(*rows, states(latest.values(), view))
+
+
+@describe.register
+def _withheld(fact: Withheld, view: View) -> str:
+    who, one = listed(fact.attackers), len(fact.attackers) == 1
+    if fact.reason:
+        return f"{who} cannot attack: {fact.reason}."
+    return f"{who} {'holds the blow' if one else 'hold their blows'}: the target is dead."
+
+
+def _mark(fact: Attacked) -> str:
+    return "💀 " if fact.target.dead else "🩸 " if fact.harm.hp else ""
+
+
+def _headline(fact: Attacked) -> str:
+    strike, target = fact.strike, escape(fact.target.name)
+    attacker = name(fact.attacker) or (f"{name(fact.weapon)} blow" if fact.weapon else "The blow")
+    if strike.damage:
+        verb = "kills" if fact.target.dead else "wounds" if fact.harm.hp else "hits"
+        return f"{attacker} {verb} {target}: {strike.damage} damage"
+    layers = strike.landing.hit.layers if strike.landing else ()
+    layer = "armor" if layers and layers[0].name != "cover" else "cover"
+    words = _HARMLESS.get(strike.outcome, "{attacker} hits {target}: no damage")
+    return words.format(attacker=attacker, target=name(fact.target.name), layer=layer)
+
+
+def _notes(fact: Attacked, view: View) -> list[str]:
+    severity = fact.harm.severity
+    suffix = "th" if 10 < fact.nth % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(fact.nth % 10, "th")
+    return [
+        "critical hit" * (fact.strike.outcome == "critical_hit"),
+        _SEVERITIES.get(severity, f"a {severity} wound") if severity and not fact.target.dead else "",
+        f"modifier {fact.modifier:+}" * bool(fact.modifier),
+        f"⚠️ {fact.nth}{suffix} attack this round" * (fact.nth > 1),
+        "forced" * fact.forced,
+        "**the armor is ruined**" * fact.armor_ruined,
+        "the shield breaks" * (fact.strike.breaks_shield and view.detail > Detail.FULL),
+    ]
+
+
+def split(target: Status, harm: Harm, view: View) -> str:
+    """How one strike divided between the buffer and HP."""
+    if view.hides(target) or not harm.buffer:
+        return ""
+    return f" loses {harm.buffer} {view.system.buffer or 'DC'}" + f" and {harm.hp} HP" * bool(harm.hp)
+
+
+def _how(strike: Strike, weapon: str, view: View) -> str:
+    """Just enough to check the attack against the rules."""
+    landing = strike.landing
+    contests = [step for step in strike.steps if isinstance(step, Contest)]
+    return lines(
+        _steps(strike),
+        _damage(landing) if landing and view.detail == Detail.FULL else "",
+        *(dice.contest_working(contest, view, task="Range") for contest in contests),
+        small(_pools(landing, weapon, view)) if landing and _is_worth_listing(landing) else "",
+    )
+
+
+def _how_briefly(strike: Strike) -> str:
+    steps = _steps(strike)
+    return dotted(steps[:1].lower() + steps[1:], _damage(strike.landing) if strike.landing else "")
+
+
+def _steps(strike: Strike) -> str:
+    return dotted(*(test(step) if isinstance(step, Test) else _margin(step) for step in strike.steps))
+
+
+def test(step: Test) -> str:
+    bonus = f" ({step.face}{step.total - step.face:+})" if step.total != step.face else ""
+    return f"{step.label} {step.total}{bonus} {step.verdict}".rstrip()
+
+
+def _margin(contest: Contest) -> str:
+    return f"Margin {contest.margin:+} ({contest.skill.total} vs {contest.task.total})"
+
+
+def _is_worth_listing(landing: Landing) -> bool:
+    """A lone plain die that meets nothing is already in the headline."""
+    return bool(landing.clashes or landing.hit.location or len(landing.weapon) > 1)
+
+
+def _damage(landing: Landing) -> str:
+    hit = landing.hit
+    layers = []
+    for layer, clash in zip(hit.layers, landing.clashes, strict=False):
+        pairs = ", ".join(_each_pair(clash, hit.mode == "deduct"))
+        layers.append(f"{'cover' if layer.name == 'cover' else 'armor'}: {pairs}" if clash.armor else "")
+    if not any(layers) and _is_worth_listing(landing):
+        layers = [f"damage dice {', '.join(str(worth) for worth, _ in landing.weapon)}"]
+    location = hit.location + f", {hit.per_die:+} each die" * bool(hit.per_die)
+    return dotted(*layers, _rating(landing), location if landing.through or not any(landing.clashes) else "")
+
+
+def _rating(landing: Landing) -> str:
+    return f"less rating {landing.hit.rating}" if landing.hit.rating and landing.through else ""
+
+
+def _each_pair(clash: Clash, deduct: bool) -> list[str]:
+    words = []
+    for die, partner, dealt in zip_longest(clash.attack, clash.armor[: len(clash.attack)], clash.dealt):
+        if partner is None:
+            words.append(f"{die} meets no armor" if dealt else f"{die} deals nothing")
+        elif dealt:
+            words.append(f"{die} beats {partner[0]}" + f" by {dealt}" * deduct)
+        else:
+            words.append(f"{die} {'ties' if die == partner[0] else 'loses to'} {partner[0]}")
+    return words
+
+
+def _pairs(landing: Landing, view: View) -> str:
+    [clash] = landing.clashes
+    if len(clash.attack) > _MOST_PAIRS_A_LINE_EACH or view.detail > Detail.FULL or not clash.armor:
+        count = f"{sum(map(bool, clash.dealt))} of {len(clash.attack)} dice get through"
+        return dotted(count if clash.armor else "", _rating(landing))
+    pairs = zip(_each_pair(clash, landing.hit.mode == "deduct"), clash.dealt, strict=True)
+    rating = _rating(landing) and f"{landing.through} gets through, {_rating(landing)}"
+    return lines(*(f"{'✅' if dealt else '🛡️'} {words}" for words, dealt in pairs), rating)
+
+
+def _pools(landing: Landing, weapon: str, view: View) -> str:
+    met = zip(landing.hit.layers, landing.clashes, strict=False)
+    pools = [(weapon, landing.hit.weapon, landing.weapon), *((one.name, one.dice, clash.armor) for one, clash in met)]
+    parts = []
+    for label, pool, rolled in pools if view.detail < Detail.TERSE else ():
+        shown = view.detail == Detail.FULL or len(rolled) <= 20
+        worths = ", ".join(str(worth) for worth, _ in rolled) if shown else "too many to list"
+        parts.append(f"{escape(label)} {dice.pool(pool)}: {worths}".lstrip() if pool else "no armor")
+    return dotted(*parts)
