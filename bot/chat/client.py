@@ -1,0 +1,94 @@
+"""Hands Discord's events on."""
+
+import logging
+import time
+from typing import Any
+
+import discord
+from discord.ext import tasks
+
+from bot.chat import buttons, housekeeping, slash
+from bot.chat.desk import Desk
+from bot.chat.login import PERMISSIONS, intents, invite_link
+from bot.chat.permissions import lacking, missing_to_send, own_permissions
+from bot.chat.requests import from_interaction
+from bot.chat.workshop import Workshop
+from bot.engine.engine import Engine
+from bot.render.compose import with_prefix
+from bot.render.help import WELCOME
+from bot.render.turn import GM_VIEW
+from bot.render.view import lines
+from bot.store import lookups, upkeep
+
+log = logging.getLogger(__name__)
+
+_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
+
+
+class Gambeson(discord.AutoShardedClient):
+    def __init__(self, engine: Engine, workshop: Workshop, message_content: bool = True, **sharding: Any) -> None:
+        super().__init__(
+            intents=intents(message_content),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            **sharding,
+        )
+        self.desk = Desk(self, engine, workshop)
+        self.tree = slash.command_tree(self, self.desk)
+        self._store = engine.store
+
+    async def setup_hook(self) -> None:
+        self.desk.prefixes = await self._store.read(lookups.prefixes)
+        if self.shard_ids is None or 0 in self.shard_ids:
+            await slash.sync(self.tree, self._store)
+        log.info("Invite the bot to a server with %s", invite_link(self.application_id or 0))
+
+    async def close(self) -> None:
+        self._sweep.cancel()
+        await super().close()
+
+    async def on_ready(self) -> None:
+        log.info(
+            "Ready as %s in %d servers, on shards %s of %s.",
+            self.user,
+            len(self.guilds),
+            [*self.shards],
+            self.shard_count,
+        )
+        await housekeeping.reconcile(self, self.desk)
+        await self.desk.trackers.refresh_outdated()
+        if not self._sweep.is_running():
+            self._sweep.start()
+
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.author.bot and message.type in _SPOKEN:
+            await self.desk.take_message(message)
+
+    async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
+        if interaction.type == discord.InteractionType.component and (found := buttons.pressed(interaction)):
+            press, command = found
+            request = from_interaction(interaction, command, press)
+            await self.desk.take_interaction(interaction, request, "speaker" if command == GM_VIEW else "fitting")
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self.desk.trackers.notice_deletion(event.channel_id, {event.message_id})
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self.desk.trackers.notice_deletion(event.channel_id, event.message_ids)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self._store.write(upkeep.mark_present, {str(guild.id)})
+        for channel in filter(None, (guild.system_channel, *guild.text_channels)):
+            if not missing_to_send(channel, permissions := own_permissions(channel)):
+                missing = [name for name in PERMISSIONS if not getattr(permissions, name)]
+                welcome = with_prefix(WELCOME, self.desk.shown_prefix(str(guild.id)))
+                await channel.send(lines(welcome, lacking(*missing) if missing else ""))
+                return
+        log.warning("Joined server %s, but may not write in any of its channels.", guild.id)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._store.write(upkeep.mark_left, [str(guild.id)], time.time())
+
+    @tasks.loop(minutes=10)
+    async def _sweep(self) -> None:
+        await housekeeping.sweep(self.desk)

@@ -1,0 +1,79 @@
+"""The token, the invite link and the intents."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import aiohttp
+import discord
+
+INTENT_ADVICE = (
+    "The message-content intent is off, so !commands cannot be read. Slash commands, buttons and mentions work. "
+    "To turn it on, open your application in the Developer Portal, enable Message Content Intent on the Bot page, "
+    "and restart the bot."
+)
+
+# Gambeson has no voice, so there is nothing to warn about.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+PERMISSIONS = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+    "read_message_history": "Read Message History",
+    "pin_messages": "Pin Messages",
+}
+"""What the invite asks for, with the names that Discord's settings show."""
+
+
+class LoginError(Exception):
+    def __init__(self, message: str, token_is_wrong: bool = False) -> None:
+        super().__init__(message)
+        self.token_is_wrong = token_is_wrong
+
+
+@dataclass(frozen=True)
+class Application:
+    id: int
+    name: str
+    reads_messages: bool
+
+
+def intents(message_content: bool) -> discord.Intents:
+    return discord.Intents(guilds=True, messages=True, message_content=message_content)
+
+
+def invite_link(application: int) -> str:
+    permissions = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
+    return discord.utils.oauth_url(application, permissions=permissions, scopes=("bot", "applications.commands"))
+
+
+async def log_in(client: discord.Client, token: str) -> None:
+    if not (token.isascii() and token.isprintable()):
+        raise LoginError("DISCORD_TOKEN holds characters that no token has.", token_is_wrong=True)
+    with explained():
+        await client.login(token)
+
+
+@contextlib.contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise LoginError("Discord refused DISCORD_TOKEN. It is wrong, or was reset.", token_is_wrong=True) from None
+    except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
+        raise LoginError(f"Discord cannot be reached ({error}). Check the network, and try again.") from None
+    except discord.ConnectionClosed as error:
+        raise LoginError(f"Discord closed the gateway with code {error.code}. Check the shard settings.") from None
+
+
+async def examine_token(token: str) -> Application:
+    """Asks Discord about the token, without connecting to the gateway."""
+    async with discord.Client(intents=intents(message_content=False)) as client:
+        await log_in(client, token)
+        about = client.application
+        assert about
+        reads_messages = about.flags.gateway_message_content or about.flags.gateway_message_content_limited
+        return Application(about.id, about.name, reads_messages)

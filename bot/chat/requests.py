@@ -1,0 +1,112 @@
+"""Reads messages and interactions as requests to the engine."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.chat.parcels import persist
+from bot.chat.permissions import permissions_in
+from bot.engine.request import Press, Request, Upload
+from grammar import limits
+from grammar.errors import Refusal
+from grammar.message import Line, command_lines, inline_rolls
+
+VISITING = "visiting"
+"""The server of a user-installed app's rolls, in places where the bot is absent. It has no tables."""
+
+_MENTION = re.compile(r"<(?:@!?|#)([0-9]{1,20})>")
+
+
+def server_of(guild: int | None, channel: int | None) -> str:
+    return str(guild) if guild else f"dm-{channel}"
+
+
+def from_message(message: discord.Message, prefix: str, me: int) -> Request | None:
+    """Gives nothing if the message holds nothing for this bot."""
+    content, addressed = message.content, False
+    if "<@" in content:
+        lead = re.compile(rf"^[^\S\n]*<@!?{me}>[,:]?[^\S\n]*(?:{re.escape(prefix)}|!)?", re.MULTILINE)
+        content, addressed = lead.sub(lambda _: prefix, content), bool(lead.search(content))
+    lines: Sequence[Line] = command_lines(content, prefix)
+    only_if: Any = None
+    if addressed and content.strip() == prefix:
+        lines = [Line("help")]
+    elif not (addressed and lines) and not any(line.known for line in lines):
+        # Other bots share the prefix.
+        lines, only_if = [line for line in lines if line.nearly_known][:1], "table"
+        if not lines and "[[" in content:
+            lines, only_if = inline_rolls(content), "inline"
+    if not lines:
+        return None
+
+    channel, guild, author = message.channel, message.guild, message.author
+    request = Request(server_of(guild.id if guild else None, channel.id), str(channel.id), str(author.id), lines)
+    request.length, request.id, request.only_if = len(message.content), message.id, only_if
+    request.parent = _parent(channel)
+    request.find = partial(_find, guild, me)
+    request.read_file = partial(_download, message.attachments)
+    if isinstance(author, discord.Member):
+        _grant(request, permissions_in(channel, author) or author.guild_permissions)
+    request.manages_server |= guild is None
+    return request
+
+
+def from_interaction(
+    interaction: discord.Interaction[Any],
+    text: str,
+    press: Press | None = None,
+    attachment: discord.Attachment | None = None,
+) -> Request:
+    lines = [Line(line.strip().removeprefix("!"), number) for number, line in enumerate(text.split("\n"), 1)]
+    server, channel, parent = place_of(interaction)
+    request = Request(
+        server, channel, str(interaction.user.id), [line for line in lines if line.text] or [Line("help")]
+    )
+    request.length, request.id, request.parent, request.press = len(text), interaction.id, parent, press
+    request.find = partial(_find, interaction.guild, interaction.client.user.id)
+    request.read_file = partial(_download, [attachment] if attachment else [])
+    _grant(request, interaction.permissions)
+    request.manages_server |= interaction.guild_id is None
+    return request
+
+
+def place_of(interaction: discord.Interaction[Any]) -> tuple[str, str, str | None]:
+    """The server, the channel, and a thread's parent."""
+    if interaction.is_user_integration() and not (interaction.is_guild_integration() or interaction.context.dm_channel):
+        return VISITING, f"{VISITING}-{interaction.channel_id}", None
+    server = server_of(interaction.guild_id, interaction.channel_id)
+    return server, str(interaction.channel_id), _parent(interaction.channel)
+
+
+def _parent(channel: object) -> str | None:
+    return str(channel.parent_id) if isinstance(channel, discord.Thread) else None
+
+
+def _grant(request: Request, permissions: discord.Permissions) -> None:
+    request.manages_channel, request.manages_server = permissions.manage_channels, permissions.manage_guild
+
+
+def _find(guild: discord.Guild | None, me: int, reference: str) -> str | None:
+    if found := _MENTION.fullmatch(reference):
+        return None if int(found[1]) == me else str(int(found[1]))
+    channels = [*guild.channels, *guild.threads] if guild and reference.startswith("#") else []
+    named = [channel for channel in channels if channel.name.lower() == reference[1:].lower()]
+    return str(named[0].id) if len(named) == 1 else None
+
+
+async def _download(attachments: Sequence[discord.Attachment], path: str) -> Upload | None:
+    """A path means nothing here: only the terminal reads the host's files."""
+    if not attachments:
+        return None
+    if attachments[1:]:
+        raise Refusal("Attach one file at a time: the `.json` for the whole table, or the `.csv` for its roster.")
+    [attachment] = attachments
+    limits.IMPORT.check(attachment.size)
+    try:
+        return Upload(attachment.filename, await persist(attachment.read))
+    except (discord.HTTPException, aiohttp.ClientError, OSError):
+        raise Refusal("I could not download that file from Discord. Attach it again.") from None

@@ -1,0 +1,151 @@
+"""Slash commands. Each writes its options out as the typed command, so that both are read by the one grammar."""
+
+import hashlib
+import json
+import logging
+import re
+from typing import TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.chat.autocomplete import Autocomplete, Interaction
+from bot.chat.desk import Desk
+from bot.chat.outlets import Audience, InteractionOutlet, plain_reply
+from bot.chat.requests import from_interaction
+from bot.store import lookups
+from bot.store.records import StoreError
+from bot.store.store import Store
+from grammar.phrases import quote
+from grammar.spelling import plain
+
+log = logging.getLogger(__name__)
+
+_Command = TypeVar("_Command")
+
+_ENDS_IN_DICE = re.compile(r"(^|[^a-z])d[0-9%f][^a-z]*$", re.IGNORECASE)
+_MODIFIER_ON_DICE = "Dice have already hit, so no roll takes that modifier. A bonus goes on the dice: `1d8+1`."
+_PUBLIC = "Show it to the whole channel"
+
+
+def command_tree(client: discord.Client, desk: Desk) -> app_commands.CommandTree[discord.Client]:
+    tree = app_commands.CommandTree(
+        client,
+        allowed_installs=app_commands.AppInstallationType(guild=True),
+        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+    )
+    offers = Autocomplete(desk.engine)
+
+    async def run(
+        interaction: Interaction, *words: str, audience: Audience = "fitting", file: discord.Attachment | None = None
+    ) -> None:
+        request = from_interaction(interaction, " ".join(filter(None, words)), attachment=file)
+        await desk.take_interaction(interaction, request, audience)
+
+    @tree.command(description="Look a character up")
+    @app_commands.describe(name="Whose sheet. Yours, if left out", public=_PUBLIC)
+    @app_commands.autocomplete(name=offers.character)
+    async def character(interaction: Interaction, name: str = "", public: bool = False) -> None:
+        await run(interaction, "sheet", name and quote(name), audience="channel" if public else "speaker")
+
+    @tree.command(description="See everyone at this table at a glance")
+    @app_commands.describe(public=_PUBLIC)
+    async def party(interaction: Interaction, public: bool = False) -> None:
+        await run(interaction, "party", audience="channel" if public else "speaker")
+
+    @tree.command(name="round", description="As GM, end the round: wounds bleed, and the summary is posted")
+    async def end_round(interaction: Interaction) -> None:
+        await run(interaction, "round")
+
+    @tree.command(description="Run any command, such as: char add Mira hp=13")
+    @app_commands.describe(text="The command, as you would type it", file="The file, for import")
+    @app_commands.autocomplete(text=offers.command)
+    async def do(interaction: Interaction, text: str, file: discord.Attachment | None = None) -> None:
+        prefix = desk.prefixes.get(str(interaction.guild_id), "!")
+        await run(interaction, text.strip().removeprefix(prefix), file=file)
+
+    @tree.command(description="Roll any dice")
+    @_anywhere
+    @app_commands.describe(dice="Such as 1d20+5 adv, or 4d6kh3", secret="For your eyes and the GM's")
+    @app_commands.autocomplete(dice=offers.dice)
+    async def roll(interaction: Interaction, dice: str = "", secret: bool = False) -> None:
+        await run(interaction, "secret" * secret, "roll", _one_line(dice))
+
+    @tree.command(description="Attack a character, or clash weapon dice with armor dice")
+    @_anywhere
+    @app_commands.describe(
+        target="A character, an armor, or armor dice such as 3d6+1",
+        attacker="A character, a weapon, or weapon dice such as 2d8. Your character, if left out",
+        weapon="In place of the attacker's first weapon",
+        modifier="Added to the roll to hit",
+        options="Such as ar=4, deduct, range=long or moving",
+    )
+    @app_commands.autocomplete(target=offers.target, attacker=offers.attacker, weapon=offers.weapon)
+    async def attack(
+        interaction: Interaction,
+        target: str,
+        attacker: str = "",
+        weapon: str = "",
+        modifier: int = 0,
+        options: str = "",
+    ) -> None:
+        if modifier and _ENDS_IN_DICE.search(plain(target)):  # Written out, it would join those dice.
+            await InteractionOutlet(interaction, "speaker").deliver(plain_reply(_MODIFIER_ON_DICE))
+            return
+        words = (attacker and f"{attacker} vs", target, _signed(modifier), options, weapon and f"with {weapon}")
+        await run(interaction, "attack", *map(_one_line, words))
+
+    @tree.command(description="Check a skill against a task")
+    @_anywhere
+    @app_commands.describe(
+        skill="A skill from your sheet, a level such as expert, or dice such as 3d8(2)",
+        task="A level such as hard, or dice such as 3d8(1)",
+        modifier="Added to the skill's total",
+        secret="For your eyes and the GM's",
+    )
+    @app_commands.autocomplete(skill=offers.skill, task=offers.task)
+    async def skill(interaction: Interaction, skill: str, task: str, modifier: int = 0, secret: bool = False) -> None:
+        await run(interaction, "secret" * secret, "skill", _one_line(skill), _signed(modifier), "vs", _one_line(task))
+
+    @tree.command(description="The exact chances of any roll, attack, skill check or shot")
+    @_anywhere
+    @app_commands.describe(roll="As you would roll it, such as 2d8 vs 3d6+1")
+    @app_commands.autocomplete(roll=offers.question)
+    async def odds(interaction: Interaction, roll: str) -> None:
+        await run(interaction, "odds", _one_line(roll))
+
+    @tree.command(name="help", description="How to roll, and how to run a fight")
+    @_anywhere
+    @app_commands.describe(topic="A command, a game or a topic")
+    @app_commands.autocomplete(topic=offers.topic)
+    async def show_help(interaction: Interaction, topic: str = "") -> None:
+        await run(interaction, "help", _one_line(topic), audience="speaker")
+
+    return tree
+
+
+def _anywhere(command: _Command) -> _Command:
+    """Offers a command that needs no sheet as a user-installed app too."""
+    return app_commands.allowed_installs(True, True)(app_commands.allowed_contexts(True, True, True)(command))
+
+
+def _signed(modifier: int) -> str:
+    return f"{modifier:+}" if modifier else ""
+
+
+def _one_line(option: str) -> str:
+    """A line break would start a second command."""
+    return " ".join(option.split())
+
+
+async def sync(tree: app_commands.CommandTree[discord.Client], store: Store) -> None:
+    """Only when they have changed, since Discord allows few new commands a day."""
+    described = [tree.client.application_id, *(command.to_dict(tree) for command in tree.get_commands())]
+    digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+    try:
+        if await store.read(lookups.note, "slash commands") != digest:
+            await tree.sync()
+            await store.write(lookups.set_note, "slash commands", digest)
+            log.info("Synced the slash commands.")
+    except (discord.HTTPException, StoreError) as error:
+        log.warning("The slash commands will be synced at the next start: %s", error)

@@ -1,0 +1,1 @@
+"""What an operator needs: settings, a check-up, and replication."""

@@ -1,0 +1,1 @@
+"""The same game with no Discord: `gambeson play`."""

@@ -1,0 +1,117 @@
+"""One line of JSON for each command. docs/terminal.md lists the keys."""
+
+import json
+from typing import Any
+
+from bot.engine.reports import Asked, Clashed, DiceRolled, Fact, SkillChecked, Whispered
+from bot.odds.answers import Chances, Simulation, WearTable
+from bot.odds.questions import AttackQuestion
+from bot.render.view import View
+from bot.rules.checks import skill_outcome
+from bot.rules.events import Attacked, Damaged, Healed, MettleChecked, MoraleChecked
+from bot.rules.sheet import Sheet
+from bot.rules.strike import Strike
+from bot.rules.table import Table
+from bot.rules.turns import order
+from bot.terminal.seat import Exchange
+
+Json = dict[str, Any]
+
+
+def json_line(exchange: Exchange) -> str:
+    outcome = exchange.outcome
+    room, user = outcome.after, outcome.request.user
+    answer = {"ok": not exchange.reply.refused, "text": exchange.text, "private": exchange.private or None}
+    if outcome.entry and outcome.entry.kind == "change":
+        answer["change"] = outcome.entry.number
+    result = _last_result(outcome.facts, View(room.table, user, user in room.gms))
+    return json.dumps(answer | {"dice_left": exchange.dice_left, "result": result, "table": _table(room.table)})
+
+
+def _last_result(facts: list[Fact], view: View) -> Json:
+    return next(filter(None, (_result(fact, view) for fact in reversed(facts))), {})
+
+
+def _result(fact: Fact, view: View) -> Json:
+    match fact:
+        case DiceRolled(results):
+            last = results[-1]
+            outcome = {} if last.success is None else {"outcome": "success" if last.success else "failure"}
+            return outcome | {"total": last.rolled.total, "totals": [each.rolled.total for each in results]}
+        case SkillChecked(contest=contest) | MettleChecked(contest=contest):
+            return {"outcome": skill_outcome(contest.margin), "margin": contest.margin}
+        case Clashed(strike):
+            return _strike(strike) | ({"damage": strike.damage} if fact.deals_damage else {})
+        case Attacked(strike=strike, harm=harm):
+            return _strike(strike) | {"damage": strike.damage} | _severity(harm.severity)
+        case Damaged(amount, targets):
+            return {"damage": amount.total} | _severity(targets[-1][1].severity)
+        case Healed(amount):
+            return {"total": amount.total}
+        case MoraleChecked(test=test):
+            return {"outcome": test.verdict, "total": test.total}
+        case Whispered(facts):
+            return _last_result(facts, view)
+        case Asked():
+            return _answer(fact, view)
+    return {}
+
+
+def _strike(strike: Strike) -> Json:
+    return {"outcome": strike.outcome} | ({} if strike.margin is None else {"margin": strike.margin})
+
+
+def _severity(severity: str) -> Json:
+    return {"severity": severity} if severity else {}
+
+
+def _answer(asked: Asked, view: View) -> Json:
+    match asked.answer:
+        case Chances() as odds:
+            result: Json = {"chances": odds.outcomes or odds.totals, "mean": odds.mean}
+            if odds.damage_by_outcome:
+                result["mean_by_outcome"] = odds.damage_by_outcome
+            question = asked.question
+            if isinstance(question, AttackQuestion) and question.harms and not view.hides(question.attempt.target):
+                result |= {"wound": odds.wound, "kill": odds.kill}
+            return result
+        case WearTable(rows):
+            pairs = [
+                {"weapon": one.weapon.name, "armor": one.armor.name}
+                | {"hits": one.hits, "damage": one.damage, "efficiency": one.efficiency}
+                for row in rows
+                for one in row
+            ]
+            return {"pairs": pairs} if pairs[1:] else pairs[0]
+        case Simulation() as sim:
+            return {
+                "fights": sim.fights,
+                "wins": {side: share.rate for side, share in sim.wins.items()},
+                "draws": sim.draws.rate,
+                "rounds": sim.rounds,
+                "deaths": {fate.name: fate.died.rate for fate in sim.fates},
+                "bled_out": {fate.name: fate.bled_out.rate for fate in sim.fates},
+            }
+    return {}
+
+
+def _table(table: Table) -> Json:
+    return {
+        "round": table.clock.round,
+        "order": [sheet.name for sheet in order(table)],
+        "turn": table.up.name if table.up else None,
+        "characters": {sheet.name: _character(sheet) for sheet in table.sheets},
+    }
+
+
+def _character(sheet: Sheet) -> Json:
+    return {
+        "hp": sheet.hp,
+        "max_hp": sheet.max_hp,
+        "dc": sheet.dc,
+        "max_dc": sheet.max_dc,
+        "bleeding": sheet.bleeding,
+        "armor_hp": sheet.armor_hp,
+        "shield": sheet.shield == "whole",
+        "conditions": sorted(sheet.conditions),
+    }
