@@ -57,7 +57,7 @@ def parse(text: str) -> Parsed:
         _check_depth(flat)
         return Parsed(_command(verb, flat, start), verb, text, comment)
     except Refusal as refusal:
-        raise refusal.within(text, verb.examples[0]) from None
+        raise refusal.within(text, verb.example_like(text)) from None
 
 
 def verb_of(text: str) -> Verb | None:

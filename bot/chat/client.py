@@ -14,9 +14,9 @@ from bot.chat.permissions import lacking, missing_to_send, own_permissions
 from bot.chat.requests import from_interaction
 from bot.chat.workshop import Workshop
 from bot.engine.engine import Engine
+from bot.render.buttons import GM_VIEW
 from bot.render.compose import with_prefix
 from bot.render.help import WELCOME
-from bot.render.turn import GM_VIEW
 from bot.render.view import lines
 from bot.store import lookups, upkeep
 

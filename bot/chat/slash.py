@@ -16,6 +16,7 @@ from bot.chat.requests import from_interaction
 from bot.store import lookups
 from bot.store.records import StoreError
 from bot.store.store import Store
+from grammar.parser import verb_of
 from grammar.phrases import quote
 from grammar.spelling import plain
 
@@ -62,7 +63,10 @@ def command_tree(client: discord.Client, desk: Desk) -> app_commands.CommandTree
     @app_commands.autocomplete(text=offers.command)
     async def do(interaction: Interaction, text: str, file: discord.Attachment | None = None) -> None:
         prefix = desk.prefixes.get(str(interaction.guild_id), "!")
-        await run(interaction, text.strip().removeprefix(prefix), file=file)
+        verb = verb_of(text := text.strip().removeprefix(prefix))
+        # These are slow enough to be deferred, and a deferral must already know who sees the answer.
+        private = verb and verb.name in ("sim", "export") and "\n" not in text
+        await run(interaction, text, audience="speaker" if private else "fitting", file=file)
 
     @tree.command(description="Roll any dice")
     @_anywhere

@@ -33,10 +33,11 @@ def word_index(words: Mapping[str, _Thing]) -> dict[str, tuple[str, _Thing]]:
 
 def gear_index(gear: Iterable[_Gear]) -> dict[str, tuple[str, _Gear]]:
     """Later gear hides earlier gear of the same name."""
-    index = {}
-    for piece in gear:
-        index |= {key(name): (name, piece) for name in (*piece.aliases, piece.name) if name}
-    return index
+    return {key(name): (name, piece) for piece in gear for name in _spellings(piece)}
+
+
+def _spellings(piece: Weapon | Armor) -> tuple[str, ...]:
+    return (*piece.aliases, piece.name) if piece.name else ()
 
 
 @lru_cache(maxsize=32)

@@ -27,7 +27,7 @@ class Step:
 
     def blame(self, refusal: Refusal) -> Refusal:
         refusal.line = self.line
-        return refusal.within(self.parsed.text, self.parsed.verb.examples[0])
+        return refusal.within(self.parsed.text, self.parsed.verb.example_like(self.parsed.text))
 
 
 def read_steps(request: Request) -> list[Step]:

@@ -1,11 +1,13 @@
 """The everyday changes to a table."""
 
+from msgspec.structs import replace
+
 from bot.dice.roll import Rolled
 from bot.engine.reports import Noted, Seated
 from bot.render import dice
 from bot.render.health import state, states
 from bot.render.names import listed, name
-from bot.render.strikes import split, test
+from bot.render.strikes import severity, split, test
 from bot.render.view import View, describe, dotted, lines, mention, small
 from bot.rules import events
 from bot.rules.sheet import CANNOT_ATTACK, HELPLESS, Cover
@@ -40,7 +42,7 @@ def _seated(fact: Seated, view: View) -> str:
 @describe.register
 def _damaged(fact: events.Damaged, view: View) -> str:
     rows = [
-        dotted(f"{name(who.name)}{split(who, harm, view)}: {state(who, view)}", "" if who.dead else harm.severity)
+        dotted(f"{name(who.name)}{split(who, harm, view)}: {state(who, view)}", severity(who, harm))
         for who, harm in fact.targets
     ]
     return lines(f"**{fact.amount.total} damage**", *rows, _amount(fact.amount, view))
@@ -114,9 +116,8 @@ def cover(behind: Cover) -> str:
 @describe.register
 def _morale_checked(fact: events.MoraleChecked, view: View) -> str:
     check = fact.test
-    rolled = test(type(check)("morale", check.face, check.total))
-    who = f"{escape(fact.name)} {check.verdict}"
-    return dotted(name(fact.name) + " holds" if check.verdict == "holds" else f"**{who}**", rolled)
+    verdict = f"{name(fact.name)} {check.verdict}"
+    return dotted(verdict if check.verdict == "holds" else f"**{verdict}**", test(replace(check, verdict="")).lower())
 
 
 @describe.register
@@ -131,7 +132,9 @@ def _joined(fact: events.Joined, view: View) -> str:
     verb = "arrive" if fact.brought else "join"
     headline = f"**{listed(who.name for who in fact.who)}** {verb}{'s' * (len(fact.who) == 1)}"
     rolls = f"initiative {', '.join(map(str, fact.initiative))}" if fact.initiative else ""
-    shown = (who for who in fact.who if fact.brought or not view.hides(who))
+    shown = [who for who in fact.who if fact.brought or not view.hides(who)]
+    if len(fact.who) == 1 and shown:
+        return dotted(headline, state(shown[0], view), rolls)
     return lines(dotted(headline, rolls), states(shown, view))
 
 

@@ -13,18 +13,16 @@ from bot.engine.reports import (
     SummaryShown,
     Whispered,
 )
-from bot.engine.request import Press
 from bot.engine.resolve import Outcome
 from bot.odds.answers import Simulation, WearTable
-from bot.render import odds, turn
+from bot.render import buttons, odds, turn
 from bot.render.length import fitted
 from bot.render.log import log_file
 from bot.render.narration import narrate
 from bot.render.refusals import refusal_text
-from bot.render.reply import Button, File, Post, Reply
+from bot.render.reply import File, Post, Reply
 from bot.render.view import View, describe, dotted, lines, mention, small
 from bot.rules.events import FightEnded, Joined, RoundEnded, SheetsSet
-from grammar.phrases import quote
 
 _COMMAND = re.compile(r"(?<!\\)`!(?=[a-z])")
 _MOST_ROWS = 5
@@ -75,7 +73,7 @@ def _public(outcome: Outcome) -> Post:
     )
     post = Post(fitted(lambda view: lines(narrate(facts, view), ending), view), pings=call.pings if call else ())
     _attach(post, facts, view)
-    post.rows = [*(call.rows if call else ()), *turn.in_rows(_buttons(outcome))][:_MOST_ROWS]
+    post.rows = [*(call.rows if call else ()), *buttons.in_rows(buttons.under(outcome))][:_MOST_ROWS]
     return post
 
 
@@ -95,25 +93,6 @@ def _attach(post: Post, facts: Sequence[Fact], view: View) -> None:
             if isinstance(fact.answer, WearTable) and fact.answer.rows[1:] and fact.answer.rows[0][1:]:
                 files["wear"] = odds.wear_file(fact.answer)
     post.files = list(files.values())
-
-
-def _buttons(outcome: Outcome) -> list[Button]:
-    if outcome.again:
-        return [Button("Again", outcome.again, Press("roll"))]
-    room, entry, buttons = outcome.after, outcome.entry, []
-    summaries = [fact for fact in outcome.facts if isinstance(fact, RoundEnded | SummaryShown | FightEnded)]
-    if (
-        summaries
-        and isinstance(last := summaries[-1], RoundEnded)
-        and last.summary.shaken
-        and room.table.clock.fighting
-    ):
-        buttons.append(Button("Morale", f"morale {','.join(map(quote, last.summary.shaken))}", turn.turn_press(room)))
-    if summaries and any(sheet.hidden for sheet in room.table.sheets):
-        buttons.append(turn.gm_view_button(room))
-    if entry and entry.kind == "change":
-        buttons.append(Button("Undo", f"undo {entry.number}", Press("table", room.founded)))
-    return buttons
 
 
 def _add_whispers(reply: Reply, outcome: Outcome) -> None:
@@ -136,7 +115,7 @@ def _add_whispers(reply: Reply, outcome: Outcome) -> None:
         rolled_by = small(f"Rolled in secret by {mention(speaker)}") * secret
         reply.whispers[user] = _private(facts, View(room.table, user, user in room.gms), rolled_by)
     reply.needs_public = secret or len(told.get(speaker, ())) < len(outcome.facts)
-    if own.is_gm and any(shows_more(fact, _WORTH_AN_ASIDE) for fact in outcome.facts):
+    if own.is_gm and not outcome.request.press and any(shows_more(fact, _WORTH_AN_ASIDE) for fact in outcome.facts):
         reply.aside = _private([PartyShown(room.table)], own, small("The numbers, for the GM alone."))
 
 

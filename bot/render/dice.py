@@ -7,7 +7,7 @@ from bot.dice.roll import Die, Rolled, Throw
 from bot.engine.reports import DiceRolled, Result, SkillChecked
 from bot.render.view import Detail, View, describe, dotted, lines, small
 from bot.rules.checks import Contest, Effort, skill_outcome
-from grammar.markup import escape, shorten
+from grammar.markup import counted, escape, shorten
 
 _SIGNS = {">=": "≥", "<=": "≤"}
 _LONGEST_REMARK = 300
@@ -25,7 +25,7 @@ def _roll(fact: DiceRolled, view: View) -> str:
             small(dotted(_working(result, fact.comparison, view), compares, key)),
         )
     if fact.comparison:
-        tally = f"{sum(bool(result.success) for result in results)} succeed, comparing each total"
+        tally = counted(sum(bool(result.success) for result in results), "success", "successes") + ", by their totals"
     else:
         tally = f"{number(sum(result.rolled.total for result in results))} in all"
     if view.detail >= Detail.SHORT:
@@ -41,12 +41,13 @@ def _total(result: Result, comparison: str) -> str:
         return f"**{total}**"
     verdict = "✅ **Success**" if result.success else "❌ **Failure**"
     sign = _SIGNS.get(comparison, comparison)
-    return f"{verdict} · {total} {'' if result.success else 'is not '}{sign} {number(result.target.total)}"
+    return f"{verdict} · {total}{'' if result.success else ', needs'} {sign} {number(result.target.total)}"
 
 
 def _working(result: Result, comparison: str, view: View) -> str:
-    goal = f" {_SIGNS.get(comparison, comparison)} {working(result.target, view)}" if result.target else ""
-    return working(result.rolled, view) + goal
+    if result.target is None or result.target.parts == [str(result.target.total)]:
+        return working(result.rolled, view)
+    return f"{working(result.rolled, view)} {_SIGNS.get(comparison, comparison)} {working(result.target, view)}"
 
 
 def _natural(rolled: Rolled) -> str:

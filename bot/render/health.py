@@ -12,7 +12,9 @@ _BY_QUARTERS_LOST = ("lightly hurt", "hurt", "badly hurt", "near death", "dead")
 
 
 def health_word(who: Status) -> str:
-    return "unhurt" if who.hp == who.max_hp else _BY_QUARTERS_LOST[4 * (who.max_hp - who.hp) // who.max_hp]
+    if who.hp == who.max_hp:
+        return "unhurt" if who.dc == who.max_dc else "bruised"
+    return _BY_QUARTERS_LOST[4 * (who.max_hp - who.hp) // who.max_hp]
 
 
 def state(who: Status, view: View) -> str:
@@ -42,7 +44,7 @@ def states(everyone: Iterable[Status], view: View, group_unhurt: bool = False) -
     for who in everyone:
         untouched = who.hp == who.max_hp and who.dc == who.max_dc and not who.bleeding and not who.conditions
         alike.setdefault("unhurt" if group_unhurt and untouched else state(who, view), []).append(who.name)
-    last = ("unhurt", "💀 dead") if group_unhurt else ()
+    last = ("unhurt", "💀 dead")
     ordered = [*(each for each in alike if each not in last), *(each for each in last if each in alike)]
     return "\n".join(f"{listed(alike[each], view.detail > Detail.FULL)}: {each}" for each in ordered)
 

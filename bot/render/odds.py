@@ -132,8 +132,8 @@ def _simulation(result: Simulation) -> str:
     others = len(fates) - _MOST_FATES
     return lines(
         f"**This fight, played {result.fights:,} times**",
-        *(f"{name(side)} wins **{_share(share)}**" for side, share in result.wins.items()),
-        f"A draw {_share(result.draws)}" if result.draws.times else "",
+        *(f"Victory for {escape(side)}: **{_share(share)}**" for side, share in result.wins.items()),
+        f"A draw: {_share(result.draws)}" if result.draws.times else "",
         f"It lasts **{result.rounds:.1f}** ±{result.rounds_error:.1f} rounds",
         *(
             f"{name(fate.name)} dies {_share(fate.died)}"

@@ -29,7 +29,7 @@ def _masked(typed: str, at: Span | None) -> str:
     flat = plain(typed)
     for secret in _SECRET.finditer(flat) if _MAY_HOLD_SECRETS.search(flat) else ():
         start, end = secret.span(1)
-        if not (at and at[0] < end and start < at[1]):
+        if not (at and start <= at[0] and at[1] <= end):
             typed = typed[:start] + "•" * (end - start) + typed[end:]
     return typed
 

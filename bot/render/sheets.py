@@ -93,7 +93,9 @@ def _gear(sheet: Sheet, view: View) -> Iterator[str]:
 
 def _piece(piece: Weapon | Armor, kind: str) -> str:
     detail = kind or dice.pool(piece.dice)
-    return f"{escape(piece.name)} ({detail})" if piece.name else detail
+    if not piece.name:
+        return detail
+    return escape(piece.name) + f" ({detail})" * (detail != piece.name.lower())
 
 
 def _abilities(sheet: Sheet, view: View) -> Iterator[str]:
@@ -119,7 +121,7 @@ def _party(fact: PartyShown, view: View) -> str:
     for members in sides.values():
         barred = [who for who in members if view.detail == Detail.FULL and not view.hides(who) and not who.dead]
         rows += [
-            f"### {escape(members[0].side)}",
+            f"### {escape(members[0].side[:1].upper() + members[0].side[1:])}",
             *(f"{bar(who.hp, who.max_hp, 5)} {bold(who.name)} {state(who, view)}" for who in barred),
             states((who for who in members if who not in barred), view),
         ]

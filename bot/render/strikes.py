@@ -9,7 +9,7 @@ from bot.render.health import state, states
 from bot.render.names import listed, name
 from bot.render.view import Detail, View, describe, dotted, lines, small
 from bot.rules.checks import Contest, Test
-from bot.rules.clash import Clash, Landing
+from bot.rules.clash import Clash, Landing, Layer
 from bot.rules.events import Attacked, Status, Withheld
 from bot.rules.harm import Harm
 from bot.rules.strike import Strike
@@ -41,17 +41,20 @@ def _sheetless(fact: Clashed, view: View) -> str:
         return lines(headline, _pairs(landing, view), small(_pools(landing, fact.weapon, view)))
     outcome = outcome_words(strike.outcome).capitalize() + (f": {strike.damage} damage" if landing else "")
     effect = "the target is suppressed" if strike.suppresses else ""
-    return lines(dotted(f"**{outcome}**", effect), _how(strike, fact.weapon, view))
+    return lines(
+        dotted(f"**{outcome}**", effect), _how(strike, fact.weapon, view), _small_print(strike, fact.weapon, view)
+    )
 
 
 @describe.register
 def _attack(fact: Attacked, view: View) -> str:
     strike, target = fact.strike, fact.target
-    touched = strike.damage or strike.suppresses
+    touched = (strike.damage or strike.suppresses) and not target.dead
     return lines(
         dotted(f"{_mark(fact)}**{_headline(fact)}**", *_notes(fact, view)),
         _how(strike, fact.weapon, view),
         f"{name(target.name)}{split(target, fact.harm, view)}: {state(target, view)}" if touched else "",
+        _small_print(strike, fact.weapon, view),
     )
 
 
@@ -60,10 +63,10 @@ def volley(attacks: Sequence[Attacked], view: View) -> str:
     rows = []
     for fact in attacks:
         headline = f"{_mark(fact)}**{_headline(fact)}**" if fact.strike.damage else _headline(fact)
-        rows.append(dotted(headline, *_notes(fact, view), _how_briefly(fact.strike) * (view.detail == Detail.FULL)))
+        rows += [dotted(headline, *_notes(fact, view)), small(_how_briefly(fact)) * (view.detail == Detail.FULL)]
     touched = {fact.target.id for fact in attacks if fact.strike.damage or fact.strike.suppresses}
     latest = {fact.target.id: fact.target for fact in attacks if fact.target.id in touched}
-    return lines(*rows, states(latest.values(), view))
+    return lines(*rows, states((who for who in latest.values() if not who.dead), view))
 
 
 @describe.register
@@ -85,23 +88,26 @@ def _headline(fact: Attacked) -> str:
         verb = "kills" if fact.target.dead else "wounds" if fact.harm.hp else "hits"
         return f"{attacker} {verb} {target}: {strike.damage} damage"
     layers = strike.landing.hit.layers if strike.landing else ()
-    layer = "armor" if layers and layers[0].name != "cover" else "cover"
+    layer = _layer_word(layers[0]) if layers else "cover"
     words = _HARMLESS.get(strike.outcome, "{attacker} hits {target}: no damage")
     return words.format(attacker=attacker, target=name(fact.target.name), layer=layer)
 
 
 def _notes(fact: Attacked, view: View) -> list[str]:
-    severity = fact.harm.severity
     suffix = "th" if 10 < fact.nth % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(fact.nth % 10, "th")
     return [
         "critical hit" * (fact.strike.outcome == "critical_hit"),
-        _SEVERITIES.get(severity, f"a {severity} wound") if severity and not fact.target.dead else "",
+        severity(fact.target, fact.harm),
         f"modifier {fact.modifier:+}" * bool(fact.modifier),
         f"⚠️ {fact.nth}{suffix} attack this round" * (fact.nth > 1),
         "forced" * fact.forced,
-        "**the armor is ruined**" * fact.armor_ruined,
+        "**the armor is ruined**" * (fact.armor_ruined and not fact.target.dead),
         "the shield breaks" * (fact.strike.breaks_shield and view.detail > Detail.FULL),
     ]
+
+
+def severity(target: Status, harm: Harm) -> str:
+    return "" if target.dead or not harm.severity else _SEVERITIES.get(harm.severity, f"a {harm.severity} wound")
 
 
 def split(target: Status, harm: Harm, view: View) -> str:
@@ -114,18 +120,21 @@ def split(target: Status, harm: Harm, view: View) -> str:
 def _how(strike: Strike, weapon: str, view: View) -> str:
     """Just enough to check the attack against the rules."""
     landing = strike.landing
+    return lines(_steps(strike), _damage(landing, weapon) if landing and view.detail == Detail.FULL else "")
+
+
+def _small_print(strike: Strike, weapon: str, view: View) -> str:
+    landing = strike.landing
     contests = [step for step in strike.steps if isinstance(step, Contest)]
     return lines(
-        _steps(strike),
-        _damage(landing) if landing and view.detail == Detail.FULL else "",
         *(dice.contest_working(contest, view, task="Range") for contest in contests),
         small(_pools(landing, weapon, view)) if landing and _is_worth_listing(landing) else "",
     )
 
 
-def _how_briefly(strike: Strike) -> str:
-    steps = _steps(strike)
-    return dotted(steps[:1].lower() + steps[1:], _damage(strike.landing) if strike.landing else "")
+def _how_briefly(fact: Attacked) -> str:
+    landing = fact.strike.landing
+    return dotted(_steps(fact.strike), _damage(landing, "") if landing else "")
 
 
 def _steps(strike: Strike) -> str:
@@ -142,35 +151,45 @@ def _margin(contest: Contest) -> str:
 
 
 def _is_worth_listing(landing: Landing) -> bool:
-    """A lone plain die that meets nothing is already in the headline."""
+    """False for a lone plain die that meets nothing."""
     return bool(landing.clashes or landing.hit.location or len(landing.weapon) > 1)
 
 
-def _damage(landing: Landing) -> str:
+def _damage(landing: Landing, weapon: str) -> str:
     hit = landing.hit
     layers = []
     for layer, clash in zip(hit.layers, landing.clashes, strict=False):
-        pairs = ", ".join(_each_pair(clash, hit.mode == "deduct"))
-        layers.append(f"{'cover' if layer.name == 'cover' else 'armor'}: {pairs}" if clash.armor else "")
-    if not any(layers) and _is_worth_listing(landing):
-        layers = [f"damage dice {', '.join(str(worth) for worth, _ in landing.weapon)}"]
+        if clash.armor:
+            layers.append(", ".join(_each_pair(clash, hit.mode == "deduct", _layer_word(layer))))
+    if not _is_worth_listing(landing):
+        return f"Damage {dice.pool(hit.weapon)}: {landing.through}"
+    if not layers:
+        layers = [f"rolls {', '.join(str(worth) for worth, _ in landing.weapon)}"]
+    if layers:
+        layers[0] = f"{name(weapon) or 'Weapon'} {layers[0]}"
     location = hit.location + f", {hit.per_die:+} each die" * bool(hit.per_die)
-    return dotted(*layers, _rating(landing), location if landing.through or not any(landing.clashes) else "")
+    reaches_the_body = not landing.clashes or any(landing.clashes[-1].dealt)
+    return dotted(*layers, _rating(landing), location * reaches_the_body)
 
 
 def _rating(landing: Landing) -> str:
     return f"less rating {landing.hit.rating}" if landing.hit.rating and landing.through else ""
 
 
-def _each_pair(clash: Clash, deduct: bool) -> list[str]:
-    words = []
+def _layer_word(layer: Layer) -> str:
+    return "cover" if layer.name == "cover" else "armor"
+
+
+def _each_pair(clash: Clash, deduct: bool, against: str = "") -> list[str]:
+    """The first pair says what the weapon is `against`."""
+    words: list[str] = []
     for die, partner, dealt in zip_longest(clash.attack, clash.armor[: len(clash.attack)], clash.dealt):
         if partner is None:
-            words.append(f"{die} meets no armor" if dealt else f"{die} deals nothing")
-        elif dealt:
-            words.append(f"{die} beats {partner[0]}" + f" by {dealt}" * deduct)
-        else:
-            words.append(f"{die} {'ties' if die == partner[0] else 'loses to'} {partner[0]}")
+            words.append(f"{die} is unopposed" if dealt else f"{die} deals nothing")
+            continue
+        verb = "beats" if dealt else "ties" if die == partner[0] else "loses to"
+        other = f"{against} {partner[0]}" if against and not words else partner[0]
+        words.append(f"{die} {verb} {other}" + f" by {dealt}" * bool(deduct and dealt))
     return words
 
 
@@ -191,5 +210,7 @@ def _pools(landing: Landing, weapon: str, view: View) -> str:
     for label, pool, rolled in pools if view.detail < Detail.TERSE else ():
         shown = view.detail == Detail.FULL or len(rolled) <= 20
         worths = ", ".join(str(worth) for worth, _ in rolled) if shown else "too many to list"
+        if len(rolled) == 1 and rolled[0][0] != rolled[0][1]:
+            worths += f" (rolled {rolled[0][1]})"
         parts.append(f"{escape(label)} {dice.pool(pool)}: {worths}".lstrip() if pool else "no armor")
     return dotted(*parts)

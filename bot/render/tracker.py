@@ -1,15 +1,19 @@
 """The pinned message of a fight."""
 
-from bot.render.health import state, states
+from collections.abc import Iterator
+from itertools import groupby
+
+from bot.render.buttons import end_round_button, gm_view_button, next_button
+from bot.render.health import health_word, state, states
 from bot.render.length import fitted
 from bot.render.names import listed, name
 from bot.render.reply import Post
-from bot.render.turn import end_round_button, gm_view_button, next_button
 from bot.render.view import Detail, View, lines, small
 from bot.rules.events import status
+from bot.rules.sheet import Sheet
 from bot.rules.turns import order
 from bot.store.records import Room
-from grammar.markup import bold
+from grammar.markup import escape
 
 _UP_NEXT = 8
 
@@ -23,23 +27,27 @@ def tracker(room: Room) -> Post:
 
 
 def _text(view: View) -> str:
-    table, placed = view.table, order(view.table)
-    up = table.up
-    heading = f"### Round {table.clock.round} · tracker"
-    turn = f"▶ {bold(up.name)}'s turn" if up else "▶ The GM ends the round"
-    if view.detail == Detail.BARE:
-        coming = [sheet for sheet in placed[placed.index(up) if up else 0 :] if not sheet.dead][:_UP_NEXT]
-        rows = [f"{name(sheet.name)}: {state(status(sheet, table.rules), view)[:100]}" for sheet in coming]
-        return lines(heading, turn, *rows, small("These are next. `!party` lists everyone."))
-    if view.detail > Detail.FULL:
+    table, up = view.table, view.table.up
+    living = [sheet for sheet in order(table) if not sheet.dead]
+    heading = f"### Round {table.clock.round} · " + (f"{escape(up.name)}'s turn" if up else "the GM ends it")
+    if view.detail == Detail.FULL:
+        out = (status(sheet, table.rules) for sheet in table.sheets if sheet.dead or not sheet.place)
+        rows = [*_in_order(living, view), states(out, view)]
+    elif view.detail < Detail.BARE:
         everyone = states((status(sheet, table.rules) for sheet in table.sheets), view, group_unhurt=True)
-        return lines(
-            heading, turn, f"**Order:** {listed((one.name for one in placed if one.hp), tight=True)}", everyone
-        )
+        rows = [f"**Order:** {listed((sheet.name for sheet in living), tight=True)}", everyone]
+    else:
+        coming = living[living.index(up) if up in living else 0 :][:_UP_NEXT]
+        rows = [f"{name(sheet.name)}: {health_word(status(sheet, table.rules))}" for sheet in coming]
+        rows.append("These are next. `/party` lists everyone.")
+    return lines(heading, *rows, small("The tracker, kept up to date."))
 
-    rows = []
-    for sheet in (sheet for sheet in placed if not sheet.dead):
-        who = f"▶ {bold(sheet.name)}'s turn" if sheet is up else name(sheet.name)
-        rows.append(f"{who}: {state(status(sheet, table.rules), view)}")
-    out = (status(sheet, table.rules) for sheet in table.sheets if sheet.dead or not sheet.place)
-    return lines(heading, *rows, "" if up else turn, states(out, view))
+
+def _in_order(sheets: list[Sheet], view: View) -> Iterator[str]:
+    """Neighbours who stand alike share a line."""
+    table = view.table
+    for (is_up, standing), alike in groupby(
+        sheets, lambda one: (one is table.up, state(status(one, table.rules), view))
+    ):
+        names = listed(sheet.name for sheet in alike)
+        yield f"▶ **{names}**: {standing}" if is_up else f"{names}: {standing}"

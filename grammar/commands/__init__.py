@@ -1,6 +1,6 @@
 """The command types, and with each the description that help, autocomplete and the manual are made from."""
 
-from grammar.commands import looking, play, rolls, setup
+from grammar.commands import rolls, setup, play, looking  # noqa: I001  # In the order that help lists them.
 from grammar.commands.base import TOPICS, TYPES, VERBS, Command, Verb
 
 __all__ = ["TOPICS", "TYPES", "VERBS", "Command", "Verb", "looking", "play", "rolls", "setup"]

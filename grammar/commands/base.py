@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any, Literal, Self, TypeVar, dataclass_transform, get_args
 
 Topic = Literal["rolling", "setup", "fighting", "looking"]
@@ -21,6 +22,9 @@ class Verb:
     more: str
     aliases: tuple[str, ...]
     gm_only: bool
+
+    def example_like(self, typed: str) -> str:
+        return max(self.examples, key=lambda example: SequenceMatcher(None, example, typed[:80].lower()).ratio())
 
 
 VERBS: dict[str, Verb] = {}

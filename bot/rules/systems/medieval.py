@@ -19,7 +19,7 @@ def aim(attempt: Attempt, luck: Luck) -> Aim:
     face = luck.die(20)
     total = face + attacker.hit + attempt.modifier + wound_penalty(attacker, rules) - target.evade
     if total < TO_HIT:
-        return Aim("miss", (Test("To hit", face, total, f"needs {TO_HIT}"),))
+        return Aim("miss", (Test("To hit", face, total, f"falls short of {TO_HIT}"),))
 
     steps: tuple[Test, ...] = (Test("To hit", face, total),)
     if rules.defense and not target.hindered(HELPLESS):
