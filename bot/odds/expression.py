@@ -62,6 +62,8 @@ class _Group:
     def total(self) -> Distribution:
         modifiers = self._dice.modifiers
         keeps = [at for at, modifier in enumerate(modifiers) if isinstance(modifier, Keep)]
+        if not self._dice.count:
+            return Distribution.certain(0)
         if not keeps:
             return self._worth(self._fresh, modifiers).repeated(self._dice.count, self._work)
         before, between, after = modifiers[: keeps[0]], modifiers[keeps[0] : keeps[-1] + 1], modifiers[keeps[-1] + 1 :]

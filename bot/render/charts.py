@@ -11,9 +11,9 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from bot.odds.answers import Chances, Share, Simulation, WearTable
+from bot.odds.answers import Chances, Share, Simulation, Wearing, WearTable
 from bot.render.odds import alike, dice_label
 from bot.render.reply import File, Picture
 from grammar.markup import shorten
@@ -75,21 +75,19 @@ def _distribution(axes: Axes, chances: Chances) -> float:
     axes.set_ylabel("Chance")
     axes.xaxis.set_major_locator(MaxNLocator(8 if abs(middles[-1]) < 1000 else 4, integer=True, min_n_ticks=1))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 4):g}%")
     return 4.2
 
 
 def _heat_map(axes: Axes, table: WearTable) -> float:
     groups = alike(table)
-    weapons = [
-        f"{shorten(min((row[0].weapon.name for row in group), key=len), 11)} {shorten(dice_label(group[0][0]), 9)}"
-        for group in groups
-    ]
+    weapons = [_typical(group) for group in groups]
     armors = [shorten(pair.armor.name or "armor", 16) for pair in table.rows[0]]
     hits = [[pair.hits for pair in group[0]] for group in groups]
     rows, columns = weapons, armors
     if len(groups) == 1:
-        rows, columns, hits = armors, weapons, [[value] for value in hits[0]]
+        ranked = sorted(zip(hits[0], armors, strict=True), reverse=True)
+        rows, columns, hits = [armor for _, armor in ranked], weapons, [[value] for value, _ in ranked]
     cut = len(rows) > _MOST_ROWS or len(columns) > _MOST_COLUMNS
     rows, columns = rows[:_MOST_ROWS], columns[:_MOST_COLUMNS]
     hits = [row[:_MOST_COLUMNS] for row in hits[:_MOST_ROWS]]
@@ -106,9 +104,15 @@ def _heat_map(axes: Axes, table: WearTable) -> float:
     return 1.4 + 1.4 * bool(columns[1:]) + 0.34 * len(rows)
 
 
+def _typical(group: list[tuple[Wearing, ...]]) -> str:
+    """Labels weapons that have the same dice by the shortest of their names."""
+    shortest = min((row[0].weapon.name.partition(" (")[0] for row in group), key=len)
+    return f"{shorten(shortest, 12)} {shorten(dice_label(group[0][0]), 9)}"
+
+
 def _outcomes(axes: Axes, result: Simulation) -> float:
-    wins = [(f"{shorten(side, 12)} wins", share) for side, share in result.wins.items()][:8]
-    wins += [("a draw", result.draws)] * bool(result.draws.times)
+    wins = [(f"Victory: {shorten(side, 12)}", share) for side, share in result.wins.items()][:8]
+    wins += [("A draw", result.draws)] * bool(result.draws.times)
     deaths = [(f"{shorten(fate.name, 12)} dies", fate.died) for fate in sorted(result.fates, key=lambda fate: fate.npc)]
     shown = [*wins, *deaths[:14]]
     places = [at + 0.6 * (at >= len(wins)) for at in range(len(shown))]

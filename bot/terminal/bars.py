@@ -21,7 +21,7 @@ def charts(exchange: Exchange) -> list[str]:
             case WearTable() as table:
                 rows = _ranking(table)
             case Simulation(wins=wins):
-                rows = [(f"{side} wins", share.rate, f"{share.rate:.1%}") for side, share in wins.items()]
+                rows = [(f"Victory: {side}", share.rate, f"{share.rate:.1%}") for side, share in wins.items()]
             case None:
                 rows = []
         drawn += [_draw(rows)] if rows[1:] else []

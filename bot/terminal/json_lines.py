@@ -69,7 +69,7 @@ def _answer(asked: Asked, view: View) -> Json:
     match asked.answer:
         case Chances() as odds:
             result: Json = {"chances": odds.outcomes or odds.totals, "mean": odds.mean}
-            if odds.damage_by_outcome:
+            if odds.charted == "damage":
                 result["mean_by_outcome"] = odds.damage_by_outcome
             question = asked.question
             if isinstance(question, AttackQuestion) and question.harms and not view.hides(question.attempt.target):

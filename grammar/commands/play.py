@@ -95,7 +95,7 @@ class SetCondition(Command):
             who, _ = _take_last(who)
         if who and (off or rounds is not None):
             who, last = _take_last(who)
-        if last.key[:1].isdigit() or last.key == "off":
+        if not last.quoted and (last.key[:1].isdigit() or last.key == "off"):
             raise Refusal("Name the condition, and then give a whole number of rounds or `off`.", last.at)
         return cls(who or None, last, rounds, off)
 

@@ -1,0 +1,107 @@
+"""Plays random games, and checks what must hold whatever is played."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from bot.engine.export import read_table, write_table
+from bot.render.length import LONGEST_MESSAGE, length
+from bot.render.tracker import tracker
+from bot.rules.sheet import SKIPPED
+from tests.game import Game, game_state
+
+NAME = st.sampled_from(["Al", "Bo", "Orc1", "Orc2", "Orc3", "Orc*"])
+SMALL = st.sampled_from(["0", "1", "3", "2d4", "30"])
+SHEET = "hp=2d6 dc=1d8 pain=2 hd=2 weapon=2d6 armor=1d4 ar=1 armorhp=6 shield=yes shoot=expert"
+COMMAND = st.one_of(
+    st.builds("attack {} vs {} {}".format, NAME, NAME, st.sampled_from(["", "+9", "force"])),
+    st.builds("attack 2d6 vs {}".format, NAME),
+    st.builds("{} {} {}".format, st.sampled_from(["damage", "heal"]), NAME, SMALL),
+    st.builds("heal {} {} dc".format, NAME, SMALL),
+    st.builds("{} {}".format, st.sampled_from(["tend", "repair", "morale", "mettle", "npc remove"]), NAME),
+    st.builds("condition {} {}".format, NAME, st.sampled_from(["stunned 0", "stunned off", "fled", "away 1", "down"])),
+    st.builds("char set {} {}".format, NAME, st.sampled_from(["hp=0/5", "hp=9", "armor=padding", "side=x", "init=5"])),
+    st.builds("rules {}".format, st.sampled_from(["order=sides", "order=each", "grace=1", "tend=2", "autonext=off"])),
+    st.sampled_from(["next", "next", "round", "fight", "fight end", "foes", "rest 1d", "npc clear", "cover Al half"]),
+    st.just(f"npc add Orc x1 {SHEET}"),
+)
+
+
+def machine_for(system):
+    class RandomGame(RuleBasedStateMachine):
+        def __init__(self):
+            super().__init__()
+            self.folder = tempfile.TemporaryDirectory()
+            self.game = game = Game(Path(self.folder.name, "game.db"))
+            game.do(f"!gm\n!rules {system} bleed=1\n!npc add Orc x2 {SHEET}")
+            game.do(f"!char add Al {SHEET}\n!char add Bo {SHEET}", by="ann")
+            game.do("!fight")
+            self.past, self.future = [], []
+
+        def teardown(self):
+            self.game.close()
+            self.folder.cleanup()
+
+        @property
+        def state(self):
+            return game_state(self.game.table)
+
+        @rule(commands=st.lists(COMMAND, min_size=1, max_size=2), speaker=st.sampled_from(["gm", "gm", "gm", "ann"]))
+        def play(self, commands, speaker):
+            room, state = self.game.room(), self.state
+            if self.game.say("\n".join(f"!{command}" for command in commands), speaker).ok:
+                self.past.append(state)
+                self.future.clear()
+            else:
+                assert self.game.room() == room
+
+        @precondition(lambda self: self.past)
+        @rule()
+        def undo(self):
+            self.future.append(self.state)
+            self.game.do("!undo")
+            assert self.state == self.past.pop()
+
+        @precondition(lambda self: self.future)
+        @rule()
+        def redo(self):
+            self.past.append(self.state)
+            self.game.do("!redo")
+            assert self.state == self.future.pop()
+
+        @rule(back=st.integers(1, 3))
+        def undo_one_alone_and_redo_it(self, back):
+            state = self.state
+            if self.game.say(f"!undo {max(1, self.game.room().changes - back)}").ok:
+                self.everything_is_in_range()
+                self.game.do("!redo")
+            assert self.state == state
+
+        @rule()
+        def reopen(self):
+            room = self.game.room()
+            self.game.restart()
+            assert self.game.room() == room
+
+        @invariant()
+        def everything_is_in_range(self):
+            table = self.game.table
+            for sheet in table.sheets:
+                assert 0 <= sheet.hp <= sheet.max_hp
+                assert 0 <= sheet.dc <= sheet.max_dc
+                assert 0 <= sheet.armor_hp <= sheet.max_armor_hp
+                assert not (sheet.dead and sheet.wounds)
+            assert table.clock.turn is None or (table.clock.fighting and not table.up.hindered(SKIPPED))
+            assert read_table(write_table(table).decode()) == self.state
+            assert length(tracker(self.game.room()).text) <= LONGEST_MESSAGE
+
+    return RandomGame
+
+
+@pytest.mark.parametrize("system", ["medieval", "modern", "oldschool"])
+def test_a_random_game_keeps_its_books(system):
+    run_state_machine_as_test(machine_for(system), settings=settings(max_examples=30, stateful_step_count=45))

@@ -1,0 +1,91 @@
+"""No hidden number on any public surface."""
+
+import random
+import re
+
+import pytest
+
+from bot.render.reply import Menu
+from bot.render.suggestions import completions
+from bot.render.tracker import tracker
+from tests.game import playing
+
+# Every secret starts at five digits and stays there, and nothing public comes near that.
+SECRET = re.compile(r"[0-9]{2},?[0-9]{3}")
+OGRES = "!npc add Ogre x2 hp=73310 dc=52210 pain=2 hd=2 weapon=1d4 armor=1d4 armorhp=41170"
+MOVES = [
+    *["attack Al vs Ogre1", "attack Ogre* vs Al", "attack 3d6 vs Ogre2", "attack Al vs Ogre1, Ogre2", "foes"],
+    *["damage Ogre1 9", "heal Ogre1 3", "heal Ogre2 2 dc", "tend Ogre1", "repair Ogre1", "rest 2d", "morale Ogre1"],
+    *["mettle Ogre2", "condition Ogre1 stunned 1", "next", "round", "round", "fight", "fight end", "undo", "redo"],
+    *["sheet Ogre1", "party", "summary", "summary 1", "log", "export", "odds attack Al vs Ogre1", "undo 3"],
+    *["npc set Ogre2 hp=61234/81234", "npc set Ogre1 hp=61234 typo=1", "npc add Ogre1 hp=61234", "npc remove Ogre2"],
+    *["npc add Ogre x1 hp=91234", "npc rename Ogre2 to Troll", "bring Ogre* from #prep", "char set Ogre1 dc=61234 x=1"],
+]
+
+
+def public_surfaces(game, answer):
+    posts = [answer.reply.public, tracker(game.room())]
+    yield answer.text
+    for post in posts:
+        yield from (
+            post.text,
+            *(picture.alt for picture in post.pictures),
+            *(file.data.decode() for file in post.files),
+        )
+        for row in post.rows:
+            yield from (repr(each) for each in row.choices) if isinstance(row, Menu) else (each.label for each in row)
+    yield from completions("attack ", game.table)[1]
+
+
+@pytest.mark.parametrize("system", ["medieval", "modern", "oldschool"])
+@pytest.mark.parametrize("seed", range(3))
+def test_random_games_show_players_no_hidden_number(tmp_path, system, seed):
+    choose, gm_saw = random.Random(seed).choice, False
+    with playing(tmp_path / "game.db", seed) as game:
+        game.do(f"!gm\n{OGRES.replace('x2', 'x12')}\n!npc remove Ogre1-2", channel="prep")
+        game.do(f"!gm\n!rules {system} bleed=1\n{OGRES}")
+        game.do("!char add Al hp=900 weapon=2d8 hit=9 shoot=legendary", by="ann")
+        for _ in range(150):
+            move, speaker = choose(MOVES), choose(["gm", "gm", "ann"])
+            answer = game.say(f"!{move}", speaker)
+            assert [text for text in public_surfaces(game, answer) if SECRET.search(text)] == [], move
+            assert speaker == "gm" or not SECRET.search(answer.private), move
+            gm_saw |= bool(SECRET.search(answer.private))
+    assert gm_saw
+
+
+def test_an_attack_shows_its_damage_but_not_how_it_splits(table):
+    table.do("!npc set Orc1 dc=10")
+    text = table.do("!attack 1d8 vs Orc1", dice=[7]).text
+    assert "7 damage" in text
+    assert "Orc1: hurt, 🩸 bleeding" in text
+    assert "DC" not in text
+    assert "bleeds out" not in table.do("!round").text
+
+
+def test_an_npc_that_is_not_hidden_shows_its_numbers_until_it_is(table):
+    table.do("!npc set Orc1 hidden=no")
+    assert "15/20 HP" in table.do("!damage Orc1 5").text
+    table.do("!npc set Orc1 hidden=yes")
+    assert "/20" not in table.do("!log", by="ann").text
+
+
+def test_the_chances_to_wound_and_kill_a_hidden_npc_are_the_gms(table):
+    player, gm = table.do("!odds attack Orc1", by="ann"), table.do("!odds attack Garlax vs Orc1")
+    assert "kill" not in player.text + player.private + gm.text + str(player.result)
+    assert "to kill" in gm.private
+    assert "to kill" in table.do("!odds attack Orc1 vs Mira", by="ann").text
+
+
+def test_a_secret_roll_goes_to_the_roller_and_the_gm_and_a_blind_one_to_the_gm(table):
+    secret = table.do("!secret roll 1d1000 # lying", by="ann", dice=[777])
+    blind = table.do("!blind skill stealth vs 1d1000", by="ann", dice=[8, 8, 8, 777])
+    assert (set(secret.reply.whispers), set(blind.reply.whispers)) == ({"@ann", "@gm"}, {"@gm"})
+    for answer in (secret, blind):
+        assert "777" in answer.private
+        assert not re.search("777|lying|stealth", answer.text)
+        assert not answer.buttons
+
+
+def test_only_a_roll_that_changes_nothing_can_be_secret(table):
+    assert "changes nothing" in table.refuse("!secret attack Orc1", by="ann")

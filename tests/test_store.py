@@ -1,0 +1,105 @@
+"""The database: its versions, its faults, and what was stored by earlier releases."""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from bot.engine import play
+from bot.store import connection
+from bot.store.records import StoreError
+from grammar.commands.play import Tend
+from tests.game import game_state, playing
+from tests.live import GAMBESON
+
+RELEASED = Path(__file__).parent / "released"
+
+
+def sql(path, script):
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+@pytest.mark.parametrize("folder", sorted(RELEASED.glob("format-*")), ids=lambda folder: folder.name)
+def test_a_released_database_and_its_export_open_whole(folder, tmp_path):
+    shutil.copy(folder / "game.sqlite", tmp_path / "game.db")
+    with playing(tmp_path / "game.db") as game:
+        garlax = game["Garlax"]
+        assert (garlax.hp, garlax.dc, garlax.bleeding, garlax.armor_hp, garlax.owner) == (8, 17, 1, 29, "@ann")
+        assert (game.table.clock.round, game.turn, game["Orc2"].conditions) == (2, "Garlax", {"stunned": 1})
+        stored = game_state(game.table)
+        game.do("!gm\n!import", channel="copy", file=("table.json", (folder / "table.json").read_bytes()))
+        assert game_state(game.room("copy").table) == stored
+        game.do("!import", channel="copy", file=("roster.csv", (folder / "roster.csv").read_bytes()))
+        assert game_state(game.room("copy").table) == stored
+
+        assert "Orc1 hit Garlax for 8" in game.do("!summary 1").text
+        assert "Hans hits" in game.do("!log", channel="front").text
+        assert game.do("!do volley", by="ann", server="terminal", dice=[3, 4]).result["total"] == 7
+        game.do("!redo")
+        while game.say("!undo").ok:
+            pass
+        assert game.names == []
+
+
+def test_a_migration_runs_once_and_whole_or_not_at_all(table, monkeypatch):
+    released, before = connection.migrations(), table.room()
+    monkeypatch.setattr(connection, "migrations", lambda: [*released, "CREATE TABLE later (x); SELECT no_such();"])
+    with pytest.raises(StoreError):
+        table.restart()
+    monkeypatch.setattr(connection, "migrations", lambda: [*released, "CREATE TABLE later (x);"])
+    table.restart()
+    table.restart()
+    assert table.room() == before
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: sql(path, "PRAGMA user_version = 99"), "newer release"),
+        (lambda path: sql(path, "PRAGMA application_id = 7"), "other program"),
+        (lambda path: path.write_text("a shopping list, " * 99), "not a database"),
+    ],
+)
+def test_a_database_that_is_not_this_releases_is_refused_untouched(tmp_path, spoil, cause):
+    with playing(path := tmp_path / "game.db") as game:
+        game.do("!gm")
+    spoil(path)
+    before = path.read_bytes()
+    run = subprocess.run([*GAMBESON, "play", "--db", path], input="party", capture_output=True, text=True)
+    assert (run.returncode, cause in run.stderr, "Traceback" in run.stderr) == (1, True, False)
+    assert path.read_bytes() == before
+
+
+def test_a_read_only_database_changes_nothing_and_recovers(table):
+    """File modes do not bind root, so this makes the connection itself read-only."""
+    table.run(table.store._writer._connection.execute("PRAGMA query_only = ON"))
+    assert "read-only. Nothing changed" in table.refuse("!damage Mira 1")
+    table.do("!damage Mira 2")
+    table.restart()
+    assert table["Mira"].hp == 8
+
+
+def test_two_processes_on_one_file_never_overwrite_each_other(tmp_path):
+    program = [*GAMBESON, "play", "--json", "--db", tmp_path / "shared.db"]
+    subprocess.run(program, input=b"gm\nnpc add Wall hp=1000 bleeds=no", check=True, capture_output=True)
+    (script := tmp_path / "blows.txt").write_text("damage Wall 1\n" * 150)
+    with script.open() as one, script.open() as two, open("out", "a") as out:
+        writers = [subprocess.Popen(program, stdin=blows, stdout=out) for blows in (one, two)]
+        assert [writer.wait() for writer in writers] == [0, 0]
+    answers = [json.loads(line) for line in Path("out").read_text().splitlines()]
+    assert sorted(answer["table"]["characters"]["Wall"]["hp"] for answer in answers) == list(range(700, 1000))
+
+
+def test_an_unexpected_error_is_logged_and_changes_nothing(table, monkeypatch, caplog):
+    monkeypatch.setitem(play.HANDLERS, Tend, lambda play, command: 1 / 0)
+    with pytest.raises(AssertionError, match="tend Mira"):  # The table's own check for this reply.
+        table.say("!secret roll 1d77\n!damage Mira 1\n!tend Mira")
+    assert table["Mira"].hp == 10
+    assert all(word in caplog.text for word in ("ZeroDivisionError", "#table", "tend Mira"))
+    assert "1d77" not in caplog.text
+    table.do("!damage Mira 1")
