@@ -1,7 +1,8 @@
 """Replays the games in `scenarios/` through `gambeson play --json`.
 
 A line `#= key=value ...` says what must hold after the command above it, `key~0.25:0.01` allows a tolerance, and
-`#has TEXT` or `#lacks TEXT` looks in the reply. Every command must succeed and use up its `:dice`, unless told otherwise.
+`#has TEXT` or `#lacks TEXT` looks in the reply. Every command must succeed and use up its `:dice`,
+unless told otherwise.
 """
 
 import json

@@ -10,7 +10,11 @@ from hypothesis import strategies as st
 
 from tests.game import game_state, playing
 
-CLEAN = 'name,type,hp,dc,weapon,armor,skill.stealth\nÉowyn,char,7/13,21,"sword, dagger",chain mail,expert\nOrc,,5,,1d6+1,,\n'
+CLEAN = """\
+name,type,hp,dc,weapon,armor,skill.stealth
+Éowyn,char,7/13,21,"sword, dagger",chain mail,expert
+Orc,,5,,1d6+1,,
+"""
 
 
 def files(game):

@@ -134,6 +134,7 @@ def test_installed_outside_the_checkout_it_plays_the_sample_fight(tmp_path, sour
 
     # Without `site`, the checkout's own editable install cannot stand in for what the package lacks.
     paths = [str(target), sysconfig.get_path("purelib")]
-    start = f"import sys, runpy; sys.path[:0] = {paths!r}; runpy.run_path({str(target / 'bin' / 'gambeson')!r}, run_name='__main__')"
+    command = str(target / "bin" / "gambeson")
+    start = f"import sys, runpy; sys.path[:0] = {paths!r}; runpy.run_path({command!r}, run_name='__main__')"
     script = (SCENARIOS / "sample-fight.txt").read_text(encoding="utf-8")
     assert replay(script, [sys.executable, "-S", "-c", start], tmp_path / "table.db") > 30

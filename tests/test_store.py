@@ -38,7 +38,7 @@ def test_a_released_database_and_its_export_open_whole(folder, tmp_path):
         assert game_state(game.room("copy").table) == stored
 
         assert "Orc1 hit Garlax for 8" in game.do("!summary 1").text
-        assert "Hans hits" in game.do("!log", channel="front").text
+        assert "Hans wounds Truck" in game.do("!log", channel="front").text
         assert game.do("!do volley", by="ann", server="terminal", dice=[3, 4]).result["total"] == 7
         game.do("!redo")
         while game.say("!undo").ok:

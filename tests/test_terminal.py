@@ -24,7 +24,7 @@ def answers(script, *options):
 def test_each_command_prints_one_line_of_json_and_nothing_else_does():
     script = (
         "\ufeff# a note\r\n\r\n:as ann\r\n:nonsense\r\n:dice 3 4\r\n!char add Él hp=1d6\r\nwhat\r\n".encode()
-        + b"r \xff"
+        + b"r 1d\xff"
     )
     added, unknown, garbled = answers(script)
     assert (added["ok"], added["dice_left"], added["table"]["characters"]["Él"]["hp"]) == (True, 1, 3)

@@ -1,14 +1,14 @@
 """Hands Discord's events on."""
 
 import logging
-import time
 from typing import Any
 
 import discord
 from discord.ext import tasks
 
-from bot.chat import buttons, housekeeping, slash
+from bot.chat import buttons, slash
 from bot.chat.desk import Desk
+from bot.chat.housekeeping import keep_house
 from bot.chat.login import PERMISSIONS, intents, invite_link
 from bot.chat.permissions import lacking, missing_to_send, own_permissions
 from bot.chat.requests import from_interaction
@@ -18,7 +18,7 @@ from bot.render.buttons import GM_VIEW
 from bot.render.compose import with_prefix
 from bot.render.help import WELCOME
 from bot.render.view import lines
-from bot.store import lookups, upkeep
+from bot.store import lookups
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +55,9 @@ class Gambeson(discord.AutoShardedClient):
             [*self.shards],
             self.shard_count,
         )
-        await housekeeping.reconcile(self, self.desk)
-        await self.desk.trackers.refresh_outdated()
         if not self._sweep.is_running():
             self._sweep.start()
+        await self.desk.trackers.refresh_outdated()
 
     async def on_message(self, message: discord.Message) -> None:
         if not message.author.bot and message.type in _SPOKEN:
@@ -77,7 +76,6 @@ class Gambeson(discord.AutoShardedClient):
         await self.desk.trackers.notice_deletion(event.channel_id, event.message_ids)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self._store.write(upkeep.mark_present, {str(guild.id)})
         for channel in filter(None, (guild.system_channel, *guild.text_channels)):
             if not missing_to_send(channel, permissions := own_permissions(channel)):
                 missing = [name for name in PERMISSIONS if not getattr(permissions, name)]
@@ -86,9 +84,6 @@ class Gambeson(discord.AutoShardedClient):
                 return
         log.warning("Joined server %s, but may not write in any of its channels.", guild.id)
 
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._store.write(upkeep.mark_left, [str(guild.id)], time.time())
-
     @tasks.loop(minutes=10)
     async def _sweep(self) -> None:
-        await housekeeping.sweep(self.desk)
+        await keep_house(self, self.desk)

@@ -73,7 +73,7 @@ def _settle_in() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the bot decides when to stop.
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(3)  # Enough to give way to the bot, and too little to starve on a busy host.
     threading.Thread(target=_leave_with_the_bot, daemon=True).start()
 
 

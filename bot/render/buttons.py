@@ -23,6 +23,7 @@ GM_VIEW = "party"
 """The command of the GM view button, whose answer is for the presser alone."""
 
 _A_ROW = 5
+_MOST_ROWS = 5
 _MOST_TARGET_BUTTONS = 10
 _MOST_CHOICES = 25
 
@@ -55,12 +56,17 @@ def under(outcome: Outcome) -> list[Button]:
     checks = [fact for fact in outcome.facts if isinstance(fact, MoraleChecked)]
     if broken := [check.name for check in checks if check.test.verdict == "surrenders"]:
         buttons.append(Button("Accept surrender", f"condition {_typed(broken)} surrendered", turn_press(room)))
-    sums_up = any(isinstance(fact, RoundEnded | SummaryShown | FightEnded) for fact in outcome.facts)
-    if sums_up and any(sheet.hidden for sheet in room.table.sheets):
+    if hides_a_summary(outcome):
         buttons.append(gm_view_button(room))
     if entry and entry.kind == "change":
         buttons.append(Button("Undo", f"undo {entry.number}", Press("table", room.founded)))
     return buttons
+
+
+def hides_a_summary(outcome: Outcome) -> bool:
+    """Whether the reply sums the table up, and leaves someone's numbers out."""
+    sums_up = any(isinstance(fact, RoundEnded | SummaryShown | FightEnded) for fact in outcome.facts)
+    return sums_up and any(sheet.hidden for sheet in outcome.after.table.sheets)
 
 
 def _typed(names: Sequence[str]) -> str:
@@ -88,12 +94,12 @@ def for_turn(room: Room, up: Sheet) -> list[Row]:
     allies = [sheet for sheet in table.sheets if sheet.wounds and sheet is not up and not sheet.opposes(up)]
     for ally in sorted(allies, key=lambda sheet: (sheet.hidden, 0 if sheet.hidden else sheet.hp))[: 3 * (not up.npc)]:
         others.append(Button(f"Tend {ally.name}", f"tend {quote(ally.name)}", press))
-    return [*rows, *in_rows([*others, next_button(room), *_end_fight(room)])]
+    return [*rows, *_in_rows([*others, next_button(room), *_end_fight(room)])]
 
 
 def _targets(table: Table, up: Sheet, enemies: list[Sheet], press: Press) -> list[Row]:
     if len(enemies) <= _MOST_TARGET_BUTTONS:
-        return in_rows([Button(enemy.name, f"attack {quote(enemy.name)}", press, "attack") for enemy in enemies])
+        return _in_rows([Button(enemy.name, f"attack {quote(enemy.name)}", press, "attack") for enemy in enemies])
     view = View(table, detail=Detail.TERSE)
     nearest = sorted(enemies, key=lambda enemy: (enemy.id != up.target, enemy.target != up.id))[:_MOST_CHOICES]
     choices = (Choice(one.name, f"attack {quote(one.name)}", state(status(one, table.rules), view)) for one in nearest)
@@ -122,5 +128,12 @@ def _end_fight(room: Room) -> list[Button]:
     return [Button("End fight", "fight end", turn_press(room))] * (len(sides) < 2)
 
 
-def in_rows(buttons: Sequence[Button]) -> list[Row]:
+def joined(rows: list[Row], buttons: list[Button]) -> list[Row]:
+    """Each row costs a phone's screen a line, so the last is shared where there is room."""
+    if rows and isinstance(last := rows[-1], tuple) and len(last) + len(buttons) < _A_ROW:
+        return [*rows[:-1], (*last, *buttons)]
+    return [*rows, *_in_rows(buttons)][:_MOST_ROWS]
+
+
+def _in_rows(buttons: Sequence[Button]) -> list[Row]:
     return [tuple(buttons[at : at + _A_ROW]) for at in range(0, len(buttons), _A_ROW)]

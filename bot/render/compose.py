@@ -10,7 +10,6 @@ from bot.engine.reports import (
     LogShown,
     PartyShown,
     SheetShown,
-    SummaryShown,
     Whispered,
 )
 from bot.engine.resolve import Outcome
@@ -22,12 +21,10 @@ from bot.render.narration import narrate
 from bot.render.refusals import refusal_text
 from bot.render.reply import File, Post, Reply
 from bot.render.view import View, describe, dotted, lines, mention, small
-from bot.rules.events import FightEnded, Joined, RoundEnded, SheetsSet
+from bot.rules.events import Joined, SheetsSet
 
 _COMMAND = re.compile(r"(?<!\\)`!(?=[a-z])")
-_MOST_ROWS = 5
 _LOOKUPS = (SheetShown, PartyShown, Asked)
-_WORTH_AN_ASIDE = (RoundEnded, SummaryShown, FightEnded, Joined, SheetsSet)
 
 
 def compose(outcome: Outcome, prefix: str = "!") -> Reply:
@@ -73,7 +70,7 @@ def _public(outcome: Outcome) -> Post:
     )
     post = Post(fitted(lambda view: lines(narrate(facts, view), ending), view), pings=call.pings if call else ())
     _attach(post, facts, view)
-    post.rows = [*(call.rows if call else ()), *buttons.in_rows(buttons.under(outcome))][:_MOST_ROWS]
+    post.rows = buttons.joined(call.rows if call else [], buttons.under(outcome))
     return post
 
 
@@ -115,7 +112,10 @@ def _add_whispers(reply: Reply, outcome: Outcome) -> None:
         rolled_by = small(f"Rolled in secret by {mention(speaker)}") * secret
         reply.whispers[user] = _private(facts, View(room.table, user, user in room.gms), rolled_by)
     reply.needs_public = secret or len(told.get(speaker, ())) < len(outcome.facts)
-    if own.is_gm and not outcome.request.press and any(shows_more(fact, _WORTH_AN_ASIDE) for fact in outcome.facts):
+    worth_an_aside = buttons.hides_a_summary(outcome) or any(
+        shows_more(fact, (Joined, SheetsSet)) for fact in outcome.facts
+    )
+    if own.is_gm and worth_an_aside and not outcome.request.press:
         reply.aside = _private([PartyShown(room.table)], own, small("The numbers, for the GM alone."))
 
 

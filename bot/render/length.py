@@ -33,7 +33,7 @@ def parts(text: str) -> list[str]:
             packed[-1] += "\n" + line
         else:
             packed.append(line)
-    return packed
+    return [part for part in packed if part.strip()]
 
 
 def _pieces(line: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from grammar.errors import Refusal, Span
 from grammar.markup import shorten, verbatim
 from grammar.spelling import plain
 
-_WINDOW = 36  # What a phone shows of a code block without wrapping it.
+_WINDOW = 28  # What a phone shows of a code block without wrapping it.
 _LONGEST_EXAMPLE = 200
 _MAY_HOLD_SECRETS = re.compile(r"\b(npc|char +(set|edit))\b", re.IGNORECASE)
 _SECRET = re.compile(r"\b(?:hp|dc|stamina|hd|armou?r_?hp|pain) *[=:] *([^ ]+)", re.IGNORECASE)

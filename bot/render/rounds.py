@@ -53,9 +53,9 @@ def _summary(summary: Summary, view: View, ended: bool) -> str:
         *_bleeding(summary, view),
         *_expired(summary, tight),
         f"**Should check morale:** {listed(summary.shaken, tight)}" if summary.shaken else "",
-        "**Everyone**" if summary.everyone else "No one is at this table yet.",
+        "\n**Everyone**" if summary.everyone else "No one is at this table yet.",
         states(summary.everyone, view, group_unhurt=True),
-        f"**Round {summary.round + 1}:** {order}" if ended and order else f"**Order:** {order}" if order else "",
+        f"\n**Round {summary.round + 1}:** {order}" if ended and order else f"**Order:** {order}" if order else "",
     )
 
 
@@ -115,7 +115,7 @@ def _fight_ended(fact: FightEnded, view: View) -> str:
         *dealt[:_MOST_IN_A_RECAP],
         f"and {counted(others, 'other')} dealt less" if others > 0 else "",
         f"💀 **Fallen:** {listed(fact.fallen, tight)}" if fact.fallen else "",
-        "**Alive**" if any(not who.dead for who in fact.everyone) else "",
+        "\n**Alive**" if any(not who.dead for who in fact.everyone) else "",
         states((who for who in fact.everyone if not who.dead), view, group_unhurt=True),
         f"🩸 **Still bleeding: {listed(bleeding, tight)}.** `!tend` them, or `!round` bleeds on." if bleeding else "",
     )

@@ -160,7 +160,7 @@ def _damage(landing: Landing, weapon: str) -> str:
     layers = []
     for layer, clash in zip(hit.layers, landing.clashes, strict=False):
         if clash.armor:
-            layers.append(", ".join(_each_pair(clash, hit.mode == "deduct", _layer_word(layer))))
+            layers.append("; ".join(_each_pair(clash, hit.mode == "deduct", _layer_word(layer))))
     if not _is_worth_listing(landing):
         return f"Damage {dice.pool(hit.weapon)}: {landing.through}"
     if not layers:

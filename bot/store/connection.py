@@ -1,5 +1,6 @@
 """Opens the database, and brings its schema up to date."""
 
+import asyncio
 import sqlite3
 from collections.abc import Callable
 from importlib import resources
@@ -30,9 +31,6 @@ _CAUSES = {
 class Connection(aiosqlite.Connection):
     """Can run a whole function on its thread. An await for each statement would cost more than the sync to disk."""
 
-    def __init__(self, path: Path, *, writes: bool) -> None:
-        super().__init__(lambda: _connect(path, writes), iter_chunk_size=64)
-
     async def run(
         self,
         work: Callable[Concatenate[sqlite3.Connection, _Arguments], _Result],
@@ -48,11 +46,13 @@ class Connection(aiosqlite.Connection):
 
 
 async def connect(path: Path, *, writes: bool) -> Connection:
-    connection = Connection(path, writes=writes)
+    # Opened first, since aiosqlite's thread outlives a failure to open, and complains once the loop has closed.
     try:
-        await connection
+        db = await asyncio.to_thread(_open, path, writes)
     except sqlite3.Error as error:
         raise explained(error) from error
+    connection = Connection(lambda: db, iter_chunk_size=64)
+    await connection
     return connection
 
 
@@ -79,8 +79,8 @@ def schema_version(db: sqlite3.Connection) -> int:
     return int(version)
 
 
-def _connect(path: Path, writes: bool) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+def _open(path: Path, writes: bool) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
         version = schema_version(db)
         if writes:

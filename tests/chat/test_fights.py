@@ -152,7 +152,7 @@ async def test_questions_come_with_pictures_and_hold_up_no_one(bot):
     await bot.ask("!gm\n!char add Al x4 hp=50\n!npc add Orc x9 hp=50")
     bot.slash("do", text="sim")
     bot.slash("odds", user="ann", channel="other", roll="2d8 vs 3d6+1")
-    bot.say("!sim")
+    bot.slash("odds", roll="1d6")
     assert "one at a time" in (await bot.answer("table")).text
     assert "1d1" in (await bot.ask("!roll 1d1", "bob")).text
     odds, sim = await asyncio.gather(bot.answer("other"), bot.answer("table"))

@@ -114,7 +114,7 @@ async def test_only_sheetless_commands_are_offered_as_a_user_installed_app(bot):
     assert anywhere == {"roll", "attack", "skill", "odds", "help"}
 
     await bot.ask("!gm\n!npc add Orc hp=5")
-    visit = {"authorizing_integration_owners": {"1": "7"}}
+    visit = {"authorizing_integration_owners": {"1": bot.mention("gm")[2:-1]}}
     dispatch = bot._dispatch
     bot._dispatch = lambda event, data: dispatch(event, data | visit if event == "INTERACTION_CREATE" else data)
     assert "1d6" in (await bot.run("roll", dice="1d6")).text
