@@ -42,7 +42,7 @@ class Game:
     def __init__(self, path, seed=1):
         self.path, self.dice = path, Scripted(Seeded(seed))
         self._runner = asyncio.Runner()
-        self.run = self._runner.run
+        self.run = self._runner.get_loop().run_until_complete  # `Runner.run` spends milliseconds on each result.
         self._open()
 
     def _open(self):

@@ -1,0 +1,119 @@
+"""The real process under load, against a bot that only answers "ok": python -m benchmarks.load
+
+The database is made in the working folder, since a temporary folder may be in memory and sync for free.
+"""
+
+import asyncio
+import contextlib
+import gc
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import psutil
+
+from benchmarks.report import report
+from tests.live import Live
+
+FLOOR = [sys.executable, "-m", "benchmarks.floor"]
+TABLES = [f"table{number}" for number in range(32)]
+SHEET = "hp=1000000 dc=20 weapon=sword armor=leather armorhp=1000000 hit=+4"
+SETUP = f"!gm\n!char add Hero x4 {SHEET}\n!npc add Orc x8 {SHEET}"
+TURNS, ATTACKS_A_TURN, LONG_RUN_TURNS = 5, 60, 20
+
+
+class Load:
+    """Each table's GM attacks again as soon as the last reply is in."""
+
+    def __init__(self, discord: Live) -> None:
+        self.discord = discord
+
+    async def attack(self, table: str, number: int) -> float:
+        start = time.perf_counter()
+        self.discord.say(f"!attack Hero{number % 4 + 1} vs Orc{number % 8 + 1}", user=f"gm-{table}", channel=table)
+        reply = await self.discord.answer(table)
+        assert reply.text == "ok" or "-# #" in reply.text, reply.text
+        return time.perf_counter() - start
+
+    async def rate(self) -> float:
+        async def play(table: str) -> None:
+            for number in range(ATTACKS_A_TURN):
+                await self.attack(table, number)
+
+        self.forget()
+        start = time.perf_counter()
+        await asyncio.gather(*map(play, TABLES))
+        return len(TABLES) * ATTACKS_A_TURN / (time.perf_counter() - start)
+
+    async def p99(self) -> float:
+        self.forget()
+        times = []
+        for number in range(1000):
+            times.append(await self.attack(TABLES[0], number))
+            await asyncio.sleep(0.005)
+        return statistics.quantiles(times, n=100)[98]
+
+    async def simulate_for_ever(self, done: list[str]) -> None:
+        await self.discord.ask("!gm\n!char add Hero x4 hp=13 dc=21\n!npc add Orc x8 hp=6 dc=9", "planner", "prep")
+        while True:
+            done.append((await self.discord.ask("!sim", "planner", "prep")).text)
+
+    def forget(self) -> None:
+        """Keeps the stand-in's own records, and its collector, from slowing whichever bot comes later."""
+        for record in (self.discord.sent, self.discord._nonces):
+            record.clear()
+        gc.collect()
+        gc.freeze()
+
+    @property
+    def megabytes(self) -> float:
+        process = psutil.Process(self.discord.process.pid)
+        return sum(each.memory_info().rss for each in (process, *process.children())) / 1e6
+
+
+# The pace limit would stop each GM after 30 blows, so its window is set to nothing.
+UNPACED = "from grammar import limits; limits.PACE_SECONDS = 0; from bot.cli import main; main(['run'])"
+
+
+@contextlib.asynccontextmanager
+async def running(argv: list[str], fights: bool = False) -> AsyncIterator[Load]:
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        async with Live(Path(folder, "load.db").absolute()) as discord:
+            await discord.start(argv)
+            for table in TABLES:
+                await discord.ask(SETUP + "\n!fight" * fights, f"gm-{table}", table)
+            await asyncio.sleep(3)
+            yield Load(discord)
+            assert not discord.violations
+
+
+async def main() -> None:
+    unpaced = [sys.executable, "-c", UNPACED]
+    async with running(FLOOR) as floor, running(unpaced) as bot, running(unpaced, fights=True) as fighting:
+        turns = [[await load.rate() for load in (floor, bot, fighting)] for _ in range(TURNS)]
+        theirs, *rates = map(statistics.median, zip(*turns, strict=True))
+        for ours, how in zip(rates, ("", ", each in a fight with its tracker"), strict=True):
+            report(f"Saved attacks a second, 32 tables{how}", f"{ours:,.0f}, floor {theirs:,.0f}", ours / theirs, 0.5)
+
+        early, theirs = fighting.megabytes, floor.megabytes
+        report("Memory after that load", f"{early:.1f} MB, floor {theirs:.1f} MB", early / theirs, most=1.6)
+        for _ in range(LONG_RUN_TURNS):
+            await fighting.rate()
+        late, attacks = fighting.megabytes, LONG_RUN_TURNS * ATTACKS_A_TURN * len(TABLES)
+        report(f"Memory after {attacks:,} more attacks", f"{late:.1f} MB, from {early:.1f} MB", late / early, most=1.05)
+
+        quiet, simulations = await bot.p99(), []
+        planner = asyncio.create_task(bot.simulate_for_ever(simulations))
+        while not simulations:
+            await asyncio.sleep(0.1)
+        busy = await bot.p99()
+        planner.cancel()
+        figures = f"{busy * 1000:.1f} ms, quiet {quiet * 1000:.1f} ms, {bot.megabytes:.0f} MB with the worker"
+        report(f"Reply time p99 during {len(simulations)} simulations", figures, busy / quiet, most=3)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,68 @@
+"""The cost of a command at ten times the usual size, against the usual: python -m benchmarks.scale"""
+
+import contextlib
+import sqlite3
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.report import report
+from tests.game import Game, playing
+
+SHEET = "hp=1000000 dc=20 weapon=sword armor=leather bleeds=no"
+COMMANDS = ["!attack Hero1 vs Orc1", "!undo", "!round", "!sheet Hero1"]
+
+
+def seat(game: Game, characters: int) -> None:
+    game.do(f"!gm\n!char add Hero x4 {SHEET}\n!npc add Orc x{characters - 4} {SHEET}\n!fight")
+
+
+def play_on(game: Game, changes: int) -> None:
+    for number in range(1, changes + 1):
+        game.do("!attack Hero2 vs Orc2" if number % 20 else "!round")
+
+
+def add_tables(game: Game, count: int) -> None:
+    """Copies of this one, each with four characters and a journal entry."""
+    numbers = f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})"
+    with contextlib.closing(sqlite3.connect(game.path)) as db, db:
+        db.execute(f"{numbers} INSERT INTO tables SELECT i, i, revision, head FROM n, (SELECT * FROM tables)")
+        db.execute(f"{numbers} INSERT INTO characters SELECT i, id, sheet FROM n, (SELECT * FROM characters LIMIT 4)")
+        db.execute(f"{numbers} INSERT INTO journal SELECT i, 1, 'change', 1, '', 0, 1, 1, NULL, '[]' FROM n")
+
+
+def milliseconds(games: list[Game]) -> list[list[float]]:
+    """The median for each game and command, the last being a first command after the table has left memory."""
+    times: list[list[list[float]]] = [[[] for _ in range(len(COMMANDS) + 1)] for _ in games]
+    for _ in range(100):
+        for game, own in zip(games, times, strict=True):
+            for command, samples in zip([*COMMANDS, COMMANDS[0]], own, strict=True):
+                if samples is own[-1]:
+                    game.engine.cache.drop("#table")
+                start = time.perf_counter()
+                game.do(command)
+                samples.append(time.perf_counter() - start)
+    return [[1000 * statistics.median(samples) for samples in own] for own in times]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory(dir=".") as folder, contextlib.ExitStack() as stack:
+        usual, long, many, crowded = games = [stack.enter_context(playing(Path(folder, name))) for name in "abcd"]
+        for game in games:
+            seat(game, 200 if game is crowded else 20)
+        play_on(usual, 1_000)
+        play_on(long, 10_000)
+        add_tables(many, 100_000)
+        base, *others = milliseconds(games)
+        size = many.path.stat().st_size / 1e6
+    print("Milliseconds for an attack, an undo, a round, a sheet, and an attack on a table not in memory")
+    print(f"20 characters, 1,000 changes, one table\n    {', '.join(f'{each:.2f}' for each in base)}")
+    cases = [("10,000 changes", 1.5), (f"100,000 stored tables, {size:.0f} MB", 1.5), ("200 characters", 10)]
+    for (case, most), times in zip(cases, others, strict=True):
+        worst = max(ours / theirs for ours, theirs in zip(times, base, strict=True))
+        report(f"{case}, the worst of the five", ", ".join(f"{each:.2f}" for each in times), worst, most=most)
+
+
+if __name__ == "__main__":
+    main()
