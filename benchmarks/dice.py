@@ -5,6 +5,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from benchmarks.report import best_seconds, report
@@ -50,8 +51,9 @@ def d20_python() -> Path:
 def main() -> None:
     rolls = ROUNDS * len(EXPRESSIONS)
     for cached, least in ((True, 3), (False, 1)):
-        theirs = float(subprocess.check_output([d20_python(), "-c", D20, str(ROUNDS), str(cached), *EXPRESSIONS]))
-        seconds = best_seconds(lambda cached=cached: ours(cached))
+        command = [d20_python(), "-c", D20, str(ROUNDS), str(cached), *EXPRESSIONS]
+        turns = [(float(subprocess.check_output(command)), best_seconds(partial(ours, cached))) for _ in range(5)]
+        theirs, seconds = map(min, zip(*turns, strict=True))
         figures = f"{1e6 * seconds / rolls:.1f} µs, d20 {1e6 * theirs / rolls:.1f} µs"
         report(
             f"Parse, roll and render, {'parse cached' if cached else 'no parse cached'}",

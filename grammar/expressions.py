@@ -2,8 +2,9 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from grammar.errors import Span
 
@@ -16,8 +17,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Faces:
+class Faces(Struct, frozen=True):
     """The faces that a modifier picks, such as `>=5`."""
 
     comparison: str
@@ -28,8 +28,7 @@ class Faces:
         return COMPARISONS[self.comparison](value, self.number)
 
 
-@dataclass(frozen=True, slots=True)
-class Keep:
+class Keep(Struct, frozen=True):
     """Keeps, or else drops, the highest or lowest `count` dice."""
 
     count: int
@@ -44,33 +43,28 @@ class Keep:
         return range(count) if self.highest else range(dice - count, dice)
 
 
-@dataclass(frozen=True, slots=True)
-class Explode:
+class Explode(Struct, frozen=True):
     faces: Faces
 
 
-@dataclass(frozen=True, slots=True)
-class Reroll:
+class Reroll(Struct, frozen=True):
     faces: Faces
     once: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Bound:
+class Bound(Struct, frozen=True):
     number: int
     least: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(Struct, frozen=True):
     faces: Faces
 
 
 Modifier = Keep | Explode | Reroll | Bound | Count
 
 
-@dataclass(frozen=True, slots=True)
-class Dice:
+class Dice(Struct, frozen=True):
     """A group of dice with faces from `low` to `high`. `text` is its spelling, for replies."""
 
     count: int
@@ -78,34 +72,29 @@ class Dice:
     high: int
     modifiers: tuple[Modifier, ...]
     text: str
-    at: Span | None = field(default=None, compare=False)
+    at: Span | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class Number(Struct, frozen=True):
     value: int
 
 
-@dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(Struct, frozen=True):
     """Operands of one precedence, worked from left to right. It is flat, so that long sums need no recursion."""
 
     first: "Expression"
     rest: tuple[tuple[str, "Expression"], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Negated:
+class Negated(Struct, frozen=True):
     inner: "Expression"
 
 
-@dataclass(frozen=True, slots=True)
-class Bracketed:
+class Bracketed(Struct, frozen=True):
     inner: "Expression"
 
 
-@dataclass(frozen=True, slots=True)
-class Labelled:
+class Labelled(Struct, frozen=True):
     inner: "Expression"
     label: str
 
@@ -113,8 +102,7 @@ class Labelled:
 Expression = Dice | Number | Chain | Negated | Bracketed | Labelled
 
 
-@dataclass(frozen=True, slots=True)
-class Check:
+class Check(Struct, frozen=True):
     """An expression, perhaps compared with another: `1d20+5 >= 15`."""
 
     expression: Expression
@@ -136,6 +124,11 @@ def terms(expression: Expression) -> Iterator[Dice | Number]:
 
 def groups(expression: Expression) -> list[Dice]:
     return [term for term in terms(expression) if isinstance(term, Dice)]
+
+
+def has_dice(expression: Expression) -> bool:
+    first = expression.first if isinstance(expression, Chain) else expression
+    return isinstance(first, Dice) or bool(groups(expression))
 
 
 def constant(expression: Expression) -> int | None:

@@ -1,7 +1,8 @@
 """Finds the commands in a chat message, and leaves its story alone."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grammar.explain import near_verb
 from grammar.parser import verb_of
@@ -10,8 +11,7 @@ from grammar.spelling import plain, tidy
 _INLINE = re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])+)\]\]")
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     """A command without its prefix, and which line of its message it was."""
 
     text: str

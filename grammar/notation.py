@@ -1,10 +1,10 @@
 """Builds dice expressions from the grammar's dice rules, and refuses those that could not be rolled."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from lark import Token
+from msgspec.structs import replace
 
 from grammar import limits
 from grammar.errors import Refusal, Span
@@ -28,18 +28,21 @@ from grammar.expressions import (
     terms,
 )
 from grammar.markup import code
-from grammar.source import span, spelled
+from grammar.source import span, spelled, typed
 
 D20 = Dice(1, 1, 20, (), "1d20")
 
 _GROUP = re.compile(r"([0-9]*)d([0-9]+|%|f)(.*)")
 _MODIFIER = re.compile(r"(k[hl]?|d[hl]?|p[hl]|r[or]|m[ia]|cs|e|!|\()([<>]?=?)([0-9]*)\)?")
 _ONE_SPELLING = {"≥": ">=", "≤": "<=", "==": "=", "x": "*", "X": "*", "\\*": "*"}
+_DIGITS_WITHIN_LIMIT = len(str(limits.NUMBER.most))
 _OPEN_EXPLOSION = ("!", "e")
 
 
 def whole_number(digits: str, at: Span | None = None) -> int:
-    if len(digits.lstrip("+-0")) > len(str(limits.NUMBER.most)):
+    if len(digits) < _DIGITS_WITHIN_LIMIT:
+        return int(digits)
+    if len(digits.lstrip("+-0")) > _DIGITS_WITHIN_LIMIT:
         raise limits.NUMBER.refusal(at)
     value = int(digits)
     limits.NUMBER.check(abs(value), at)
@@ -112,6 +115,8 @@ def sign(mark: Token, inner: Expression) -> Expression:
 
 def labelled(inner: Expression, label: Token) -> Labelled:
     start, end = span(label)
+    if isinstance(inner, Labelled):
+        raise Refusal("Each part of a roll takes one label.", (start, end))
     return Labelled(inner, spelled((start + 1, end - 1)))
 
 
@@ -125,11 +130,13 @@ def chain(first: Expression, *rest: Any) -> Expression:
 
 def total(*parts: Any) -> Expression:
     """A sum. `adv` or `dis` may stand anywhere in it."""
+    if len(parts) == 1 and isinstance(parts[0], Dice | Number):
+        return parts[0]
     edges = [part for part in parts if isinstance(part, Token) and part.type == "EDGE"]
     expression = chain(*(part for part in parts if part not in edges)) if edges else chain(*parts)
     for edge in edges:
         expression = with_edge(expression, edge)
-    if isinstance(expression, Chain):
+    if len(typed.get()) > limits.TERMS.most:  # Nothing shorter can hold too many.
         limits.TERMS.check(sum(1 for _ in terms(expression)))
     return expression
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib import resources
 from types import SimpleNamespace
@@ -10,6 +10,7 @@ from typing import Any
 
 from lark import Lark, UnexpectedInput
 from lark.load_grammar import Grammar, load_grammar
+from msgspec import Struct
 
 from grammar import limits, notation, phrases, source
 from grammar.commands import TYPES, VERBS, Command, Verb, play, rolls, setup
@@ -28,8 +29,7 @@ _VERSUS = re.compile(r"\b(vs|versus|v)\b", re.IGNORECASE)
 _WRAPPERS = ("secret", "blind", "odds")
 
 
-@dataclass(frozen=True, slots=True)
-class Parsed:
+class Parsed(Struct, frozen=True):
     """A command, with the text that its spans refer to. That text has no prefix."""
 
     command: Command

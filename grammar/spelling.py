@@ -21,12 +21,12 @@ _IGNORED_IN_NAMES = re.compile(r'"|(?<![0-9]) | (?![0-9])')
 
 def tidy(text: str) -> str:
     """Turns odd spaces and invisible control characters into plain spaces."""
-    return text.translate(_TIDY)
+    return text if text.isascii() and text.isprintable() else text.translate(_TIDY)
 
 
 def plain(text: str) -> str:
     """Turns look-alikes into the characters that the grammar knows."""
-    return text.translate(_PLAIN)
+    return text if text.isascii() and text.isprintable() and "`" not in text else text.translate(_PLAIN)
 
 
 @lru_cache(maxsize=8192)

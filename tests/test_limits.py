@@ -58,10 +58,10 @@ def test_idle_tables_leave_memory_and_come_back_whole(table, monkeypatch):
 
 def test_a_flood_gets_one_notice_and_then_silence_until_it_eases():
     pace = Pace()
-    verdicts = [pace.judge(1, now=tenth / 10) for tenth in range(100)]
+    verdicts = [pace.judge("ann", now=tenth / 10) for tenth in range(100)]
     assert verdicts == ["go"] * 30 + ["warn"] + ["ignore"] * 69
-    assert pace.judge(2, now=10) == "go"
-    assert pace.judge(1, now=13) == "go"
+    assert pace.judge("bob", now=10) == "go"
+    assert pace.judge("ann", now=13) == "go"
 
 
 HOSTILE = [

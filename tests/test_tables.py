@@ -27,7 +27,7 @@ def test_a_strict_table_keeps_sheets_for_the_gm(table, command):
 
 def test_whoever_manages_the_channel_may_always_take_a_seat(table):
     table.refuse("!gm", by="ann")
-    table.do("!gm", by="ann", manages_channel=True)
+    table.do("!gm", by="ann", manages=lambda realm: realm == "channel")
     table.do("!gm leave")
     assert table.room().gms == ("@ann",)
 

@@ -13,22 +13,36 @@ from grammar.markup import shorten
 
 _LONGEST_ID = 100
 _ID = re.compile(rf"({'|'.join(get_args(Scope))}):([0-9a-f]+):([0-9a-f]+):(.*)", re.DOTALL)
-_STYLES = {
-    "plain": discord.ButtonStyle.secondary,
-    "main": discord.ButtonStyle.primary,
-    "attack": discord.ButtonStyle.danger,
-}
+_ROW, _BUTTON, _MENU = 1, 2, 3
+_STYLES = {"main": 1, "plain": 2, "attack": 4}
+
+Component = dict[str, Any]
 
 
-def view_of(rows: Sequence[Row]) -> discord.ui.View | None:
-    view = discord.ui.View(timeout=None)
-    for number, row in enumerate(rows):
-        for item in (
-            [_menu(row, number)] if isinstance(row, Menu) else filter(None, (_button(one, number) for one in row))
-        ):
-            view.add_item(item)
-    view.stop()  # Presses arrive through `pressed`. A live view would stay in memory for good.
-    return view if view.total_children_count else None
+class Controls(discord.ui.View):
+    """Rows as Discord's JSON, which is all that discord.py asks of a view that is finished.
+
+    Presses arrive through `pressed`, so nothing of a live view is needed, and building one would cost as much as
+    resolving the attack that it goes under.
+    """
+
+    timeout: Any = None
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        built = ([_menu(row)] if isinstance(row, Menu) else list(filter(None, map(_button, row))) for row in rows)
+        self._rows = [{"type": _ROW, "components": components} for components in built if components]
+
+    def to_components(self) -> list[Component]:
+        return self._rows
+
+    def is_finished(self) -> bool:
+        return True
+
+    def is_dispatchable(self) -> bool:
+        return False
+
+    def has_components_v2(self) -> bool:
+        return False
 
 
 def pressed(interaction: discord.Interaction[Any]) -> tuple[Press, str] | None:
@@ -44,16 +58,16 @@ def _id(press: Press, command: str) -> str:
     return f"{press.scope}:{press.founded:x}:{press.since:x}:{command}"
 
 
-def _button(button: Button, row: int) -> discord.ui.Item[Any] | None:
+def _button(button: Button) -> Component | None:
     """A command that is too long for an id gets no button."""
     if len(custom_id := _id(button.press, button.command)) > _LONGEST_ID:
         return None
-    return discord.ui.Button(label=button.label, custom_id=custom_id, style=_STYLES[button.style], row=row)
+    return {"type": _BUTTON, "style": _STYLES[button.style], "label": button.label, "custom_id": custom_id}
 
 
-def _menu(menu: Menu, row: int) -> discord.ui.Item[Any]:
+def _menu(menu: Menu) -> Component:
     options = [
-        discord.SelectOption(label=one.label, value=one.command, description=shorten(unmarked(one.description), 90))
+        {"label": one.label, "value": one.command, "description": shorten(unmarked(one.description), 90)}
         for one in menu.choices
     ]
-    return discord.ui.Select(custom_id=_id(menu.press, ""), placeholder=menu.label, options=options, row=row)
+    return {"type": _MENU, "custom_id": _id(menu.press, ""), "placeholder": menu.label, "options": options}

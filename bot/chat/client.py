@@ -8,6 +8,7 @@ from discord.ext import tasks
 
 from bot.chat import buttons, slash
 from bot.chat.desk import Desk
+from bot.chat.heard import Heard, listen
 from bot.chat.housekeeping import keep_house
 from bot.chat.login import PERMISSIONS, intents, invite_link
 from bot.chat.permissions import lacking, missing_to_send, own_permissions
@@ -22,8 +23,6 @@ from bot.store import lookups
 
 log = logging.getLogger(__name__)
 
-_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
-
 
 class Gambeson(discord.AutoShardedClient):
     def __init__(self, engine: Engine, workshop: Workshop, message_content: bool = True, **sharding: Any) -> None:
@@ -36,6 +35,7 @@ class Gambeson(discord.AutoShardedClient):
         self.desk = Desk(self, engine, workshop)
         self.tree = slash.command_tree(self, self.desk)
         self._store = engine.store
+        listen(self)
 
     async def setup_hook(self) -> None:
         self.desk.prefixes = await self._store.read(lookups.prefixes)
@@ -59,9 +59,8 @@ class Gambeson(discord.AutoShardedClient):
             self._sweep.start()
         await self.desk.trackers.refresh_outdated()
 
-    async def on_message(self, message: discord.Message) -> None:
-        if not message.author.bot and message.type in _SPOKEN:
-            await self.desk.take_message(message)
+    async def on_heard(self, heard: Heard) -> None:
+        await self.desk.take_message(heard)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type == discord.InteractionType.component and (found := buttons.pressed(interaction)):

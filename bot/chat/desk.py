@@ -3,13 +3,13 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from datetime import timedelta
 from typing import Any
 from weakref import WeakValueDictionary
 
 import discord
 
 from bot.chat import requests
+from bot.chat.heard import Heard, cached_channel
 from bot.chat.outlets import Audience, InteractionOutlet, MessageOutlet, Outlet, plain_reply
 from bot.chat.pace import Pace
 from bot.chat.permissions import lacking, missing_to_send, own_permissions
@@ -29,7 +29,6 @@ from grammar import limits
 log = logging.getLogger(__name__)
 
 _IDS_REMEMBERED = 4_096
-_NONCES_LAST = timedelta(minutes=1)  # Discord says "a few minutes".
 _TOO_FAST = f"{limits.PACE.refusal().message} That was not done, and I will be silent until you slow down."
 
 
@@ -43,26 +42,24 @@ class Desk:
         self._running: set[asyncio.Task[Any] | None] = set()
         self._open = True
 
-    async def take_message(self, message: discord.Message) -> None:
+    async def take_message(self, message: Heard) -> None:
         channel, me = message.channel, self._client.user
-        server = requests.server_of(message.guild.id if message.guild else None, channel.id)
-        request = me and requests.from_message(message, self.prefixes.get(server, "!"), me.id)
+        request = me and requests.from_message(message, self.prefixes.get(message.server, "!"), me.id)
         if not request or not self._admits(message.id):
             return
-        pace, permissions = self._pace.judge(message.author.id), own_permissions(channel)
+        pace, permissions = self._pace.judge(message.author), own_permissions(channel)
         missing = missing_to_send(channel, permissions)
         if pace == "ignore" or (request.only_if and (missing or pace == "warn")):
             return
         outlet = MessageOutlet(self._client, message, permissions)
         if missing:
-            log.warning("Cannot answer in channel %s without the permission %s.", channel.id, missing[0])
-            notice = Post(f"I cannot answer in <#{channel.id}>, so your command was not done. {lacking(*missing)}")
+            log.warning("Cannot answer in channel %s without the permission %s.", request.channel, missing[0])
+            notice = Post(f"I cannot answer in <#{request.channel}>, so your command was not done. {lacking(*missing)}")
             await whisper(self._client, {request.user: notice}, message.id, None)
         elif pace == "warn":
             await outlet.deliver(plain_reply(_TOO_FAST))
         else:
-            # The process may have died between the commit and the reply. If it did not, the nonce keeps this one back.
-            await self._serve(request, outlet, may_repeat=discord.utils.utcnow() - message.created_at < _NONCES_LAST)
+            await self._serve(request, outlet)
 
     async def take_interaction(
         self, interaction: discord.Interaction[Any], request: Request, audience: Audience
@@ -70,7 +67,7 @@ class Desk:
         if self._admits(interaction.id):
             outlet = InteractionOutlet(interaction, audience)
             async with outlet.in_time():
-                await self._serve(request, outlet, may_repeat=False)
+                await self._serve(request, outlet)
 
     def shown_prefix(self, server: str) -> str:
         typing_works = server != requests.VISITING and (self._client.intents.message_content or not server.isdigit())
@@ -91,14 +88,14 @@ class Desk:
             self._seen.popitem(last=False)
         return True
 
-    async def _serve(self, request: Request, outlet: Outlet, may_repeat: bool) -> None:
+    async def _serve(self, request: Request, outlet: Outlet) -> None:
         self._running.add(task := asyncio.current_task())
         try:
             outcome = await self.engine.play(request)
             if outcome.effects.prefix:
                 self.prefixes[request.server] = outcome.effects.prefix
             try:
-                if (outcome.facts or outcome.refusal) and (may_repeat or not outcome.repeat):
+                if (outcome.facts or outcome.refusal) and (not outcome.repeat or outlet.may_repeat()):
                     await self._answer(outcome, outlet)
             except Exception:
                 log.exception("The reply to %s in channel %s was not delivered.", request.id, request.channel)
@@ -114,7 +111,10 @@ class Desk:
         reply = await self._reply(await self.engine.answer(outcome)) if outcome.questions else None
         channel = outcome.request.channel
         async with self._sending.get(channel) or self._sending.setdefault(channel, asyncio.Lock()):
-            await outlet.deliver(reply or await self._reply(outcome))
+            reply = reply or await self._reply(outcome)
+            # A commit frees many commands, and writing all their replies before sending any is measurably faster.
+            await asyncio.sleep(0)
+            await outlet.deliver(reply)
 
     async def _reply(self, outcome: Outcome) -> Reply:
         request = outcome.request
@@ -129,7 +129,7 @@ class Desk:
         if outcome.questions:
             await self._draw(reply)
         if any(isinstance(fact, FightStarted) for fact in outcome.facts) and request.channel.isdigit():
-            channel = self._client.get_channel(int(request.channel))
+            channel = cached_channel(self._client, request.server, int(request.channel))
             if missing := missing_to_send(channel, own_permissions(channel)):
                 reply.public.text = lines(reply.public.text, small(f"There is no tracker. {lacking(*missing)}"))
         return reply

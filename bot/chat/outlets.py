@@ -4,11 +4,14 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from typing import Any, Literal, Protocol
 
 import discord
+from discord.http import handle_message_parameters
 
+from bot.chat.heard import Heard
 from bot.chat.parcels import Parcel, nonce, parcels, persist
 from bot.chat.whispers import whisper
 from bot.render.reply import Post, Reply
@@ -19,29 +22,39 @@ Audience = Literal["fitting", "speaker", "channel"]
 
 DEFER_AFTER_SECONDS = 1.0
 _ALREADY_ANSWERED = 40060
+_NONCES_LAST = timedelta(minutes=1)  # Discord says "a few minutes".
 
 
 class Outlet(Protocol):
     async def deliver(self, reply: Reply) -> None: ...
 
+    def may_repeat(self) -> bool:
+        """Whether a reply that a crash may have cut off can be sent again, without ever showing twice."""
+
 
 class MessageOutlet:
-    def __init__(self, client: discord.Client, message: discord.Message, permissions: discord.Permissions) -> None:
+    def __init__(self, client: discord.Client, message: Heard, permissions: discord.Permissions) -> None:
         self._client, self._message, self._permissions = client, message, permissions
 
     async def deliver(self, reply: Reply) -> None:
         message, post = self._message, reply.public
         if reply.whispers:
-            source = message.channel.id if message.guild else None
+            source = message.channel_id if message.in_a_server else None
             post = replace(post, text=lines(post.text, await whisper(self._client, reply.whispers, message.id, source)))
         for part, parcel in enumerate(parcels(post, self._permissions.attach_files)):
             await persist(partial(self._send, parcel, part))
 
+    def may_repeat(self) -> bool:
+        return discord.utils.utcnow() - discord.utils.snowflake_time(self._message.id) < _NONCES_LAST
+
     async def _send(self, parcel: Parcel, part: int) -> None:
+        """This is `channel.send`, without the Message that it would build from the answer."""
         message, arguments = self._message, parcel.arguments()
         if part == 0 and self._permissions.read_message_history:
-            arguments["reference"] = message.to_reference(fail_if_not_exists=False)
-        await message.channel.send(**arguments, nonce=nonce(message.id, part))
+            arguments["message_reference"] = {"message_id": message.id, "fail_if_not_exists": False}
+        arguments.setdefault("allowed_mentions", self._client.allowed_mentions)
+        with handle_message_parameters(**arguments, nonce=nonce(message.id, part)) as parameters:
+            await self._client.http.send_message(message.channel_id, params=parameters)
 
 
 class InteractionOutlet:
@@ -82,6 +95,9 @@ class InteractionOutlet:
         for post, private in posts:
             for parcel in parcels(post):
                 await self._send(parcel, private)
+
+    def may_repeat(self) -> bool:
+        return False
 
     async def _defer(self) -> None:
         response = self._interaction.response

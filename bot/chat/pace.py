@@ -16,9 +16,9 @@ class _Sender:
 
 class Pace:
     def __init__(self) -> None:
-        self._senders: OrderedDict[int, _Sender] = OrderedDict()
+        self._senders: OrderedDict[str, _Sender] = OrderedDict()
 
-    def judge(self, user: int, now: float | None = None) -> Literal["go", "warn", "ignore"]:
+    def judge(self, user: str, now: float | None = None) -> Literal["go", "warn", "ignore"]:
         now = time.monotonic() if now is None else now
         since = now - limits.PACE_SECONDS
         while self._senders and next(iter(self._senders.values())).times[-1] <= since:

@@ -4,13 +4,13 @@ import asyncio
 import io
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
+from msgspec import Struct
 
-from bot.chat.buttons import view_of
+from bot.chat.buttons import Controls
 from bot.chat.permissions import lacking
 from bot.render.length import parts
 from bot.render.reply import File, Post, Row
@@ -25,8 +25,7 @@ _MOST_FILES = 10
 _PAUSES = (0.1, 0.25, 0.5, 1, 2, 4, 8)
 
 
-@dataclass(frozen=True, slots=True)
-class Parcel:
+class Parcel(Struct, frozen=True):
     text: str
     files: Sequence[File] = ()
     rows: Sequence[Row] = ()
@@ -40,8 +39,8 @@ class Parcel:
                 discord.File(io.BytesIO(file.data), file.name, description=file.description or None)
                 for file in self.files[:_MOST_FILES]
             ]
-        if self.rows and (view := view_of(self.rows)):
-            arguments["view"] = view
+        if self.rows:
+            arguments["view"] = Controls(self.rows)
         if self.pings:
             users = [discord.Object(int(user)) for user in self.pings if user.isdigit()]
             arguments["allowed_mentions"] = discord.AllowedMentions(

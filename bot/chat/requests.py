@@ -8,9 +8,10 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.chat.heard import Heard, server_of
 from bot.chat.parcels import persist
 from bot.chat.permissions import permissions_in
-from bot.engine.request import Press, Request, Upload
+from bot.engine.request import Press, Realm, Request, Upload
 from grammar import limits
 from grammar.errors import Refusal
 from grammar.message import Line, command_lines, inline_rolls
@@ -21,13 +22,9 @@ VISITING = "visiting"
 _MENTION = re.compile(r"<(?:@!?|#)([0-9]{1,20})>")
 
 
-def server_of(guild: int | None, channel: int | None) -> str:
-    return str(guild) if guild else f"dm-{channel}"
-
-
-def from_message(message: discord.Message, prefix: str, me: int) -> Request | None:
+def from_message(heard: Heard, prefix: str, me: int) -> Request | None:
     """Gives nothing if the message holds nothing for this bot."""
-    content, addressed = message.content, False
+    content, addressed = heard.content, False
     if "<@" in content:
         lead = re.compile(rf"^[^\S\n]*<@!?{me}>[,:]?[^\S\n]*(?:{re.escape(prefix)}|!)?", re.MULTILINE)
         content, addressed = lead.sub(lambda _: prefix, content), bool(lead.search(content))
@@ -43,16 +40,19 @@ def from_message(message: discord.Message, prefix: str, me: int) -> Request | No
     if not lines:
         return None
 
-    channel, guild, author = message.channel, message.guild, message.author
-    request = Request(server_of(guild.id if guild else None, channel.id), str(channel.id), str(author.id), lines)
-    request.length, request.id, request.only_if = len(message.content), message.id, only_if
-    request.parent = _parent(channel)
-    request.find = partial(_find, guild, me)
-    request.read_file = partial(_download, message.attachments)
-    if isinstance(author, discord.Member):
-        _grant(request, permissions_in(channel, author) or author.guild_permissions)
-    request.manages_server |= guild is None
-    return request
+    return Request(
+        heard.server,
+        str(heard.channel_id),
+        heard.author,
+        lines,
+        length=len(heard.content),
+        id=heard.id,
+        parent=_parent(heard.channel),
+        manages=partial(_author_manages, heard),
+        only_if=only_if,
+        find=partial(_find, heard.channel.guild if heard.channel else None, me),
+        read_file=lambda path: _download(heard.message.attachments),
+    )
 
 
 def from_interaction(
@@ -63,15 +63,19 @@ def from_interaction(
 ) -> Request:
     lines = [Line(line.strip().removeprefix("!"), number) for number, line in enumerate(text.split("\n"), 1)]
     server, channel, parent = place_of(interaction)
-    request = Request(
-        server, channel, str(interaction.user.id), [line for line in lines if line.text] or [Line("help")]
+    return Request(
+        server,
+        channel,
+        str(interaction.user.id),
+        [line for line in lines if line.text] or [Line("help")],
+        length=len(text),
+        id=interaction.id,
+        parent=parent,
+        manages=partial(_manages, interaction.permissions if interaction.guild_id else None),
+        press=press,
+        find=partial(_find, interaction.guild, interaction.client.user.id),
+        read_file=lambda path: _download([attachment] if attachment else []),
     )
-    request.length, request.id, request.parent, request.press = len(text), interaction.id, parent, press
-    request.find = partial(_find, interaction.guild, interaction.client.user.id)
-    request.read_file = partial(_download, [attachment] if attachment else [])
-    _grant(request, interaction.permissions)
-    request.manages_server |= interaction.guild_id is None
-    return request
 
 
 def place_of(interaction: discord.Interaction[Any]) -> tuple[str, str, str | None]:
@@ -86,8 +90,15 @@ def _parent(channel: object) -> str | None:
     return str(channel.parent_id) if isinstance(channel, discord.Thread) else None
 
 
-def _grant(request: Request, permissions: discord.Permissions) -> None:
-    request.manages_channel, request.manages_server = permissions.manage_channels, permissions.manage_guild
+def _author_manages(heard: Heard, realm: Realm) -> bool:
+    if not isinstance(author := heard.message.author, discord.Member):
+        return not heard.in_a_server
+    return _manages(permissions_in(heard.channel, author) or author.guild_permissions, realm)
+
+
+def _manages(permissions: discord.Permissions | None, realm: Realm) -> bool:
+    """A DM has no permissions, and is one's own."""
+    return permissions is None or (permissions.manage_guild if realm == "server" else permissions.manage_channels)
 
 
 def _find(guild: discord.Guild | None, me: int, reference: str) -> str | None:
@@ -98,8 +109,8 @@ def _find(guild: discord.Guild | None, me: int, reference: str) -> str | None:
     return str(named[0].id) if len(named) == 1 else None
 
 
-async def _download(attachments: Sequence[discord.Attachment], path: str) -> Upload | None:
-    """A path means nothing here: only the terminal reads the host's files."""
+async def _download(attachments: Sequence[discord.Attachment]) -> Upload | None:
+    """Any path that was typed is ignored: only the terminal reads the host's files."""
     if not attachments:
         return None
     if attachments[1:]:

@@ -5,6 +5,7 @@ import contextlib
 import gc
 import logging
 import signal
+import sys
 from pathlib import Path
 
 import discord
@@ -18,13 +19,23 @@ from bot.rules.gear import catalog
 from bot.store.store import open_store
 from grammar.parser import parser_for
 
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
 log = logging.getLogger(__name__)
 
 SECONDS_TO_FINISH = 20  # Heroku allows 30 after its SIGTERM.
 
 
-async def serve(token: str, database: Path, shard_count: int | None = None, shard_ids: list[int] | None = None) -> None:
+def serve(token: str, database: Path, shard_count: int | None = None, shard_ids: list[int] | None = None) -> None:
     """Returns after SIGTERM or Ctrl-C."""
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runner.run(_serve(token, database, {"shard_count": shard_count, "shard_ids": shard_ids}))
+
+
+async def _serve(token: str, database: Path, sharding: dict[str, object]) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
@@ -33,7 +44,6 @@ async def serve(token: str, database: Path, shard_count: int | None = None, shar
         log.info("The database is %s", database)
         with contextlib.closing(Workshop()) as workshop:
             engine = Engine(store, Entropy(), workshop.solve)
-            sharding = {"shard_count": shard_count, "shard_ids": shard_ids}
             try:
                 await _run(Gambeson(engine, workshop, True, **sharding), token, stop)
             except discord.PrivilegedIntentsRequired:
@@ -48,6 +58,7 @@ def _warm_up() -> None:
         parser_for(rule)
     catalog()
     gc.freeze()  # What is loaded by now stays, so no collection need pause a reply to walk it.
+    gc.set_threshold(10_000)  # By default, the commands in flight at one moment are enough to set a collection off.
 
 
 async def _run(client: Gambeson, token: str, stop: asyncio.Event) -> None:

@@ -5,10 +5,12 @@ import contextlib
 import logging
 import time
 from datetime import timedelta
+from itertools import chain
 from typing import Any
 
 import discord
 
+from bot.chat.heard import cached_channel
 from bot.chat.parcels import Parcel, nonce, persist
 from bot.chat.permissions import lacking, missing_to_send, own_permissions
 from bot.engine.engine import Engine
@@ -41,8 +43,10 @@ class Trackers:
             self._tasks[channel] = asyncio.create_task(self._catch_up(channel))
 
     async def refresh_outdated(self) -> None:
-        for channel in await self._store.read(lookups.outdated_trackers):
-            if channel.isdigit() and self._client.get_channel(int(channel)):
+        """Leaves out archived threads, which are not in the cache."""
+        outdated = set(await self._store.read(lookups.outdated_trackers))
+        for guild in self._client.guilds if outdated else ():
+            for channel in outdated.intersection(str(each.id) for each in chain(guild.channels, guild.threads)):
                 self.refresh(channel)
 
     async def notice_deletion(self, channel: int, messages: set[int]) -> None:
@@ -73,7 +77,7 @@ class Trackers:
     async def _update(self, channel_id: str) -> None:
         record = await self._store.read(lookups.tracker, channel_id)
         room = await self._engine.look("", channel_id)
-        permissions = own_permissions(known := self._client.get_channel(int(channel_id)))
+        permissions = own_permissions(known := cached_channel(self._client, room.server, int(channel_id)))
         if missing_to_send(known, permissions):
             return
         channel, clock = self._client.get_partial_messageable(int(channel_id)), room.table.clock

@@ -1,4 +1,4 @@
-"""Rolls an expression, and keeps every die for the reply."""
+"""Rolls an expression, and keeps every die for the reply. It avoids `match`, which is slow on classes."""
 
 import operator
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from grammar.expressions import (
     Bound,
     Bracketed,
     Chain,
-    Count,
     Dice,
     Explode,
     Expression,
@@ -29,6 +28,7 @@ ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "*": operator.mul,
     "/": operator.floordiv,
 }
+_VALUE = operator.attrgetter("value")
 
 
 class Die(Struct, omit_defaults=True, gc=False):
@@ -67,67 +67,68 @@ def roll(expression: Expression, cup: Cup) -> Rolled:
 
 
 def _evaluate(node: Expression, cup: Cup, parts: list[str | Throw | Label]) -> int:
-    match node:
-        case Dice():
-            parts.append(throw := _throw(node, cup))
-            return throw.total
-        case Number():
-            parts.append(str(node.value))
-            return node.value
-        case Chain():
-            total = _evaluate(node.first, cup, parts)
-            for mark, operand in node.rest:
-                parts.append(f" {mark} ")
-                value = _evaluate(operand, cup, parts)
-                if mark == "/" and value == 0:
-                    raise Refusal("That divides by zero.")
-                total = ARITHMETIC[mark](total, value)
-        case Negated():
-            parts.append("-")
-            total = -_evaluate(node.inner, cup, parts)
-        case Bracketed():
-            parts.append("(")
-            total = _evaluate(node.inner, cup, parts)
-            parts.append(")")
-        case Labelled():
-            total = _evaluate(node.inner, cup, parts)
-            parts.append(Label(node.label))
+    if isinstance(node, Dice):
+        parts.append(throw := _throw(node, cup))
+        return throw.total
+    if isinstance(node, Number):
+        parts.append(str(node.value))
+        return node.value
+    if isinstance(node, Chain):
+        total = _evaluate(node.first, cup, parts)
+        for mark, operand in node.rest:
+            parts.append(f" {mark} ")
+            value = _evaluate(operand, cup, parts)
+            if mark == "/" and value == 0:
+                raise Refusal("That divides by zero.")
+            total = ARITHMETIC[mark](total, value)
+        return total
+    if isinstance(node, Negated):
+        parts.append("-")
+        return -_evaluate(node.inner, cup, parts)
+    if isinstance(node, Bracketed):
+        parts.append("(")
+    total = _evaluate(node.inner, cup, parts)
+    parts.append(Label(node.label) if isinstance(node, Labelled) else ")")
     return total
 
 
 def _throw(group: Dice, cup: Cup) -> Throw:
+    faces = cup.dice(group.count, group.high, group.low)
+    dice = [*map(Die, faces, faces)]
+    return _modified(group, dice, cup) if group.modifiers else Throw(group.text, dice, sum(faces))
+
+
+def _modified(group: Dice, drawn: list[Die], cup: Cup) -> Throw:
     """Applies the modifiers from left to right. A new die is a die of its own, for this modifier and later ones."""
-    drawn: list[Die] = []
 
     def draw() -> Die:
         face = cup.die(group.high, group.low)
         drawn.append(die := Die(face, face))
         return die
 
-    live = [draw() for _ in range(group.count)]
+    live = drawn.copy()
     for modifier in group.modifiers:
-        match modifier:
-            case Keep():
-                kept = modifier.ranks(len(live))
-                for rank, die in enumerate(sorted(live, key=lambda die: -die.value)):
-                    die.dropped = rank not in kept
-                live = [die for die in live if not die.dropped]
-            case Explode(faces):
-                for die in live:  # The list grows as it is walked, so that new dice explode in their turn.
-                    if faces.match(die.value):
-                        die.exploded = True
-                        live.append(draw())
-            case Reroll(faces, once):
-                for die in live[:] if once else live:
-                    if faces.match(die.value):
-                        die.rerolled = True
-                        live.append(draw())
-                live = [die for die in live if not die.rerolled]
-            case Bound(number, least):
-                for die in live:
-                    die.value = max(die.value, number) if least else min(die.value, number)
-            case Count(faces):
-                for die in live:
-                    die.counted = faces.match(die.value)
-                return Throw(group.text, drawn, sum(die.counted for die in live))
-    return Throw(group.text, drawn, sum([die.value for die in live]))
+        if isinstance(modifier, Keep):
+            ranked, kept = sorted(live, key=_VALUE, reverse=True), modifier.ranks(len(live))
+            for die in ranked[: kept.start] + ranked[kept.stop :]:
+                die.dropped = True
+            live = [die for die in live if not die.dropped]
+        elif isinstance(modifier, Explode):
+            for die in live:  # The list grows as it is walked, so that new dice explode in their turn.
+                if modifier.faces.match(die.value):
+                    die.exploded = True
+                    live.append(draw())
+        elif isinstance(modifier, Reroll):
+            for die in live[:] if modifier.once else live:
+                if modifier.faces.match(die.value):
+                    die.rerolled = True
+                    live.append(draw())
+            live = [die for die in live if not die.rerolled]
+        elif isinstance(modifier, Bound):
+            for die in live:
+                die.value = (max if modifier.least else min)(die.value, modifier.number)
+        else:
+            for die in live:
+                die.counted = modifier.faces.match(die.value)
+            return Throw(group.text, drawn, sum(die.counted for die in live))
+    return Throw(group.text, drawn, sum(map(_VALUE, live)))

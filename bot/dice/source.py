@@ -16,6 +16,9 @@ class Source(ABC):
     def draw(self, low: int, high: int) -> int:
         """One face from `low` to `high`, each as likely as the others."""
 
+    def draw_many(self, count: int, low: int, high: int) -> list[int]:
+        return [self.draw(low, high) for _ in range(count)]
+
     def seed(self) -> int:
         """A seed for a simulation."""
         return self.draw(0, _WORDS - 1)
@@ -34,14 +37,19 @@ class Entropy(Source):
         self._words: list[int] = []
 
     def draw(self, low: int, high: int) -> int:
-        sides = high - low + 1
+        return self.draw_many(1, low, high)[0]
+
+    def draw_many(self, count: int, low: int, high: int) -> list[int]:
+        sides, words, faces = high - low + 1, self._words, []
         # Words past the last whole multiple of `sides` would favour the low faces.
         fair = _WORDS - _WORDS % sides
-        while True:
-            if not self._words:
-                self._words = memoryview(os.urandom(4096)).cast("I").tolist()
-            if (word := self._words.pop()) < fair:
-                return low + word % sides
+        while count:
+            if not words:
+                words += memoryview(os.urandom(4096)).cast("I")
+            if (word := words.pop()) < fair:
+                faces.append(low + word % sides)
+                count -= 1
+        return faces
 
 
 class Seeded(Source):
@@ -101,3 +109,9 @@ class Cup:
         if self.rolled > self._most:
             raise limits.DICE.refusal()
         return self.source.draw(low, high)
+
+    def dice(self, count: int, high: int, low: int = 1) -> list[int]:
+        self.rolled += count
+        if self.rolled > self._most:
+            raise limits.DICE.refusal()
+        return self.source.draw_many(count, low, high)

@@ -1,9 +1,9 @@
 """Reads an attack against the table: who or what meets whom, and how. The real attack and its odds share it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import names, values
@@ -32,8 +32,7 @@ _SKILLS = names.word_index({word: word for word in SKILLS})
 _TASKS = names.word_index({word: word for word in RANGES + DIFFICULTIES})
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """A blow has `NO_ONE` as its attacker, and a roll with no sheets has stand-ins on both sides."""
 
     method: Method

@@ -4,24 +4,29 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from grammar.message import Line
 
+Realm = Literal["channel", "server"]
 Scope = Literal["turn", "round", "table", "roll"]
 
 
-@dataclass(frozen=True, slots=True)
-class Upload:
+class Upload(Struct, frozen=True):
     name: str
     data: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Press:
+class Press(Struct, frozen=True):
     """A button's claim on the table: which one it was made for, and which turn or round."""
 
     scope: Scope
     founded: int = 0
     since: int = 0
+
+
+def _nothing(realm: Realm) -> bool:
+    return False
 
 
 def _no_one(reference: str) -> str | None:
@@ -45,8 +50,8 @@ class Request:
     """Set where a message may be delivered twice."""
     parent: str | None = None
     """The channel that a thread belongs to."""
-    manages_channel: bool = False
-    manages_server: bool = False
+    manages: Callable[[Realm], bool] = _nothing
+    """Whether the speaker may manage the channel, or the server."""
     press: Press | None = None
     only_if: Literal["table", "inline"] | None = None
     """For what may not be meant for this bot: it is answered only at a table, or only with `inline=on`."""

@@ -1,6 +1,7 @@
 """Reads a request's lines as commands, with saved commands filled in."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine.handlers.rolls import saved_name
 from bot.engine.request import Request
@@ -13,8 +14,7 @@ from grammar.parser import Parsed, parse
 from grammar.spelling import key
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     """`line` is 0 in a message of one command."""
 
     parsed: Parsed
@@ -55,7 +55,7 @@ def fill_in(steps: list[Step], stored: dict[str, str]) -> list[Step]:
         try:
             if isinstance(inner, Do):
                 parsed = parse(saved[saved_name(inner.name, saved)] or "")
-                wrapped = replace(command, roll=parsed.command) if isinstance(command, Secret) else parsed.command
+                wrapped = Secret(parsed.command, command.blind) if isinstance(command, Secret) else parsed.command
                 step = Step(replace(parsed, command=wrapped, comment=step.parsed.comment or parsed.comment), step.line)
             elif isinstance(command, Save) and command.name:
                 saved = {name: text for name, text in saved.items() if key(name) != command.name.key}

@@ -22,6 +22,8 @@ from grammar.spelling import key
 GM_VIEW = "party"
 """The command of the GM view button, whose answer is for the presser alone."""
 
+SUMMARIES = (RoundEnded, SummaryShown, FightEnded)
+
 _A_ROW = 5
 _MOST_ROWS = 5
 _MOST_TARGET_BUTTONS = 10
@@ -65,7 +67,7 @@ def under(outcome: Outcome) -> list[Button]:
 
 def hides_a_summary(outcome: Outcome) -> bool:
     """Whether the reply sums the table up, and leaves someone's numbers out."""
-    sums_up = any(isinstance(fact, RoundEnded | SummaryShown | FightEnded) for fact in outcome.facts)
+    sums_up = any(isinstance(fact, SUMMARIES) for fact in outcome.facts)
     return sums_up and any(sheet.hidden for sheet in outcome.after.table.sheets)
 
 

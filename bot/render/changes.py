@@ -57,7 +57,9 @@ def _healed(fact: events.Healed, view: View) -> str:
 
 
 def _amount(amount: Rolled, view: View) -> str:
-    return small(dice.working(amount, view)) if amount.parts != [str(amount.total)] else ""
+    legend: dice.Legend = {}
+    rolled = dice.working(amount, view, legend)
+    return small(dotted(rolled, ", ".join(legend))) if amount.parts != [str(amount.total)] else ""
 
 
 @describe.register

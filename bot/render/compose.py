@@ -25,15 +25,15 @@ from bot.rules.events import Joined, SheetsSet
 
 _COMMAND = re.compile(r"(?<!\\)`!(?=[a-z])")
 _LOOKUPS = (SheetShown, PartyShown, Asked)
+_MAY_BE_PRIVATE = (*_LOOKUPS, Whispered, Exported, Joined, SheetsSet, *buttons.SUMMARIES)
 
 
 def compose(outcome: Outcome, prefix: str = "!") -> Reply:
     if outcome.refusal:
         return Reply(Post(with_prefix(refusal_text(outcome.refusal, prefix), prefix)), refused=True)
     reply = Reply(_public(outcome))
-    if outcome.again:  # A plain roll, which is most of what a dice bot does, has no private part.
-        return reply
-    _add_whispers(reply, outcome)
+    if any(isinstance(fact, _MAY_BE_PRIVATE) for fact in outcome.facts):
+        _add_whispers(reply, outcome)
     for post in (reply.public, *reply.whispers.values()):
         post.text = with_prefix(post.text, prefix)
     return reply

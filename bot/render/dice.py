@@ -1,6 +1,6 @@
 """Rolls and skill checks."""
 
-from collections.abc import Iterable
+import re
 
 from bot.dice.pool import Group, Pool
 from bot.dice.roll import Die, Rolled, Throw
@@ -9,21 +9,36 @@ from bot.render.view import Detail, View, describe, dotted, lines, small
 from bot.rules.checks import Contest, Effort, skill_outcome
 from grammar.markup import counted, escape, shorten
 
+Legend = dict[str, None]
+"""What the marks on the dice so far mean, in the order met."""
+
 _SIGNS = {">=": "≥", "<=": "≤"}
+_D20 = re.compile(r"[0-9]+d20(?![0-9])")
 _LONGEST_REMARK = 300
 
 
 @describe.register
 def _roll(fact: DiceRolled, view: View) -> str:
-    remark, results = escape(shorten(fact.remark, _LONGEST_REMARK)), fact.results
-    key = legend([result.rolled for result in results], view)
-    if len(results) == 1:
-        [result] = results
-        compares = "compares the total" if result.target else ""
-        return lines(
-            dotted(_total(result, fact.comparison), _natural(result.rolled), remark),
-            small(dotted(_working(result, fact.comparison, view), compares, key)),
-        )
+    remark = fact.remark and escape(shorten(fact.remark, _LONGEST_REMARK))
+    if len(fact.results) > 1:
+        return _repeats(fact, remark, view)
+    [result] = fact.results
+    legend: Legend = {}
+    if result.target:
+        headline = _total(result, fact.comparison)
+        details = f"{_working(result, fact.comparison, view, legend)} · compares the total"
+    else:
+        headline, details = f"**{number(result.rolled.total)}**", working(result.rolled, view, legend)
+    if "d20" in details and (natural := _natural(result.rolled)):
+        headline += f" · natural {natural}"
+    if remark:
+        headline += f" · {remark}"
+    return f"{headline}\n-# {details} · {', '.join(legend)}" if legend else f"{headline}\n-# {details}"
+
+
+def _repeats(fact: DiceRolled, remark: str, view: View) -> str:
+    results = fact.results
+    legend: Legend = {}
     if fact.comparison:
         tally = counted(sum(bool(result.success) for result in results), "success", "successes") + ", by their totals"
     else:
@@ -31,8 +46,11 @@ def _roll(fact: DiceRolled, view: View) -> str:
     if view.detail >= Detail.SHORT:
         rows = [", ".join(_total(result, fact.comparison) for result in results)]
     else:
-        rows = [dotted(_total(result, fact.comparison), _working(result, fact.comparison, view)) for result in results]
-    return lines(dotted(f"**{len(results)} rolls**", tally, remark), *rows, small(key))
+        rows = [
+            dotted(_total(result, fact.comparison), _working(result, fact.comparison, view, legend))
+            for result in results
+        ]
+    return lines(dotted(f"**{len(results)} rolls**", tally, remark), *rows, small(", ".join(legend)))
 
 
 def _total(result: Result, comparison: str) -> str:
@@ -44,65 +62,58 @@ def _total(result: Result, comparison: str) -> str:
     return f"{verdict} · {total}{'' if result.success else ', needs'} {sign} {number(result.target.total)}"
 
 
-def _working(result: Result, comparison: str, view: View) -> str:
+def _working(result: Result, comparison: str, view: View, legend: Legend) -> str:
+    rolled = working(result.rolled, view, legend)
     if result.target is None or result.target.parts == [str(result.target.total)]:
-        return working(result.rolled, view)
-    return f"{working(result.rolled, view)} {_SIGNS.get(comparison, comparison)} {working(result.target, view)}"
+        return rolled
+    return f"{rolled} {_SIGNS.get(comparison, comparison)} {working(result.target, view, legend)}"
 
 
-def _natural(rolled: Rolled) -> str:
-    d20s = [part for part in rolled.parts if isinstance(part, Throw) and part.text.startswith(("1d20", "2d20k"))]
-    kept = [die for throw in d20s for die in throw.dice if not (die.dropped or die.rerolled)]
-    if len(kept) == 1 and kept[0].face in (1, 20) and not d20s[0].text[4:5].isdigit():
-        return f"natural {kept[0].face}"
-    return ""
+def _natural(rolled: Rolled) -> int | None:
+    """The 1 or 20 of a roll that begins with a d20 and keeps just the one."""
+    first = rolled.parts[0]
+    if not isinstance(first, Throw) or first.total not in (1, 20) or not _D20.match(first.text):
+        return None
+    kept = [die.face for die in first.dice if not (die.dropped or die.rerolled)]
+    return first.total if kept == [first.total] else None
 
 
 def number(value: int) -> str:
-    return str(value) if abs(value) < 100_000 else f"{value:,}"
+    return str(value) if -100_000 < value < 100_000 else f"{value:,}"
 
 
-def working(rolled: Rolled, view: View) -> str:
+def working(rolled: Rolled, view: View, legend: Legend) -> str:
     """The expression with its dice, such as "4d6kh3 (6, 4, 3, ~~1~~) + 2"."""
-    if view.detail >= Detail.TERSE:
+    shortened = view.detail
+    if shortened and view.detail >= Detail.TERSE:
         return "too many dice to list"
-    pieces = []
+    text = ""
     for part in rolled.parts:
         if isinstance(part, str):
-            pieces.append("×".join(part.split("*")))
+            text += " × " if part == " * " else part
         elif not isinstance(part, Throw):
-            pieces.append(f" \\[{escape(part.text)}\\]")
-        elif view.detail == Detail.SHORT and len(part.dice) > 20:
-            pieces.append(f"{part.text} ({part.total} from {len(part.dice)} dice)")
+            text += f" \\[{escape(part.text)}\\]"
+        elif shortened and len(part.dice) > 20:
+            text += f"{part.text} ({part.total} from {len(part.dice)} dice)"
         else:
-            pieces.append(f"{part.text} ({', '.join(map(_die, part.dice))})")
-    return "".join(pieces)
+            text += f"{part.text} ({_faces(part.dice, legend)})"
+    return text
 
 
-def _die(die: Die) -> str:
-    text = str(die.face) if die.face == die.value else f"{die.face}→{die.value}"
-    if die.counted:
-        text = f"**{text}**"
-    elif die.dropped or die.rerolled:
-        text = f"~~{text}~~"
-    return text + "💥" * die.exploded + "🔁" * die.rerolled
-
-
-def legend(rolls: Iterable[Rolled], view: View) -> str:
-    """Says what the marks on these dice mean."""
-    marks: dict[str, None] = {}
-    for rolled in rolls if view.detail == Detail.FULL else ():
-        for part in rolled.parts:
-            for die in part.dice if isinstance(part, Throw) else ():
-                if die.dropped:
-                    marks["~~dropped~~"] = None
-                if die.exploded:
-                    marks["💥 exploded"] = None
-                if die.rerolled:
-                    marks["🔁 rerolled"] = None
-                if die.counted:
-                    marks["**counted**"] = None
-    return ", ".join(marks)
+def _faces(dice: list[Die], legend: Legend) -> str:
+    faces = []
+    for die in dice:
+        text = str(die.face) if die.face == die.value else f"{die.face}→{die.value}"
+        if die.counted:
+            text, legend["**counted**"] = f"**{text}**", None
+        if die.dropped:
+            text, legend["~~dropped~~"] = f"~~{text}~~", None
+        if die.rerolled:
+            text, legend["🔁 rerolled"] = f"~~{text}~~🔁", None
+        if die.exploded:
+            text, legend["💥 exploded"] = f"{text}💥", None
+        faces.append(text)
+    return ", ".join(faces)
 
 
 def pool(dice: Pool) -> str:
@@ -128,11 +139,12 @@ def verdict(contest: Contest) -> str:
 
 
 def contest_working(contest: Contest, view: View, task: str = "Task") -> str:
-    key = legend([contest.skill.rolled, contest.task.rolled], view)
-    return lines(small(_effort(contest.skill, "Skill", view)), small(dotted(_effort(contest.task, task, view), key)))
+    legend: Legend = {}
+    first, second = _effort(contest.skill, "Skill", view, legend), _effort(contest.task, task, view, legend)
+    return lines(small(first), small(dotted(second, ", ".join(legend))))
 
 
-def _effort(effort: Effort, role: str, view: View) -> str:
+def _effort(effort: Effort, role: str, view: View, legend: Legend) -> str:
     modifiers = "".join(f" {amount:+} {reason}".rstrip() for reason, amount in effort.modifiers)
     label = f"{role}, {escape(effort.label)}" if effort.label else role
-    return f"{label}: {working(effort.rolled, view)}{modifiers}"
+    return f"{label}: {working(effort.rolled, view, legend)}{modifiers}"

@@ -1,7 +1,8 @@
 """Fitting text into Discord's messages."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from bot.render.view import Detail, View
 

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from bot.engine.request import Press
 from bot.odds.answers import Answer
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(Struct, frozen=True):
     name: str
     data: bytes
     description: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(Struct, frozen=True):
     """A chart that is yet to be drawn."""
 
     title: str
@@ -23,8 +23,7 @@ class Picture:
     alt: str
 
 
-@dataclass(frozen=True, slots=True)
-class Button:
+class Button(Struct, frozen=True):
     """Runs `command` for whoever presses it, unless its `press` is stale."""
 
     label: str
@@ -33,15 +32,13 @@ class Button:
     style: Literal["plain", "main", "attack"] = "plain"
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     label: str
     command: str
     description: str
 
 
-@dataclass(frozen=True, slots=True)
-class Menu:
+class Menu(Struct, frozen=True):
     label: str
     choices: tuple[Choice, ...]
     press: Press

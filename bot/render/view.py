@@ -1,8 +1,9 @@
 """Who is reading, and how much room there is. This is the one place that says whose numbers are hidden."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import singledispatch
+
+from msgspec import Struct
 
 from bot.rules.events import Status
 from bot.rules.sheet import Sheet
@@ -21,8 +22,7 @@ class Detail(IntEnum):
     BARE = 3
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     """With no `reader`, it is the channel's."""
 
     table: Table

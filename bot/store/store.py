@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.store import rooms
+from bot.store import commits
 from bot.store.connection import Connection, connect
 from bot.store.records import Commit, StoreError
 from bot.store.writer import Writer
@@ -28,14 +28,18 @@ class Store:
         *arguments: _Arguments.args,
         **named: _Arguments.kwargs,
     ) -> _Result:
-        return await self._writer.write(lambda db: work(db, *arguments, **named))
+        result: _Result = await self._writer.write(lambda db: work(db, *arguments, **named))
+        return result
 
     async def commit(self, commit: Commit) -> list[str]:
         """Raises `Duplicate` or `Stale` instead of writing. Returns any other channels that it changed."""
         if commit.receipt is None and commit.after is commit.before and not commit.effects:
-            await self.read(rooms.check, commit)
+            [objection] = await self.read(commits.objections, [commit])
+            if objection:
+                raise objection
             return []
-        return await self.write(rooms.apply, commit)
+        changed: list[str] = await self._writer.write(commit)
+        return changed
 
 
 @contextlib.asynccontextmanager

@@ -4,13 +4,15 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from bot.store import commits
 from bot.store.connection import Connection, connect, explained
-from bot.store.records import Duplicate, Stale
+from bot.store.records import Commit
 
-_Result = TypeVar("_Result")
-Write = Callable[[sqlite3.Connection], Any]
+Write = Commit | Callable[[sqlite3.Connection], Any]
+
+_MOST_IN_A_BATCH = 500
 
 
 class Writer:
@@ -20,9 +22,9 @@ class Writer:
         self._waiting: list[tuple[Write, asyncio.Future[Any]]] = []
         self._task: asyncio.Task[None] | None = None
 
-    async def write(self, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
-        """Returns once the work is on disk. It may raise `Stale` or `Duplicate`, but only before it has written."""
-        done: asyncio.Future[_Result] = asyncio.get_running_loop().create_future()
+    async def write(self, work: Write) -> Any:
+        """Returns once the work is on disk."""
+        done = asyncio.get_running_loop().create_future()
         self._waiting.append((work, done))
         if self._task is None:
             self._task = asyncio.create_task(self._drain())
@@ -35,7 +37,7 @@ class Writer:
 
     async def _drain(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting, []
+            batch, self._waiting = self._waiting[:_MOST_IN_A_BATCH], self._waiting[_MOST_IN_A_BATCH:]
             try:
                 self._connection = self._connection or await connect(self._path, writes=True)
                 results = await self._connection.run(_commit, [work for work, _ in batch])
@@ -58,7 +60,9 @@ def _commit(db: sqlite3.Connection, batch: list[Write]) -> list[Any]:
     """Returns each write's result, or its exception."""
     db.execute("BEGIN IMMEDIATE")
     try:
-        results = [_attempt(db, work) for work in batch]
+        changes = [work for work in batch if isinstance(work, Commit)]
+        applied = iter(commits.apply(db, changes) if changes else ())
+        results = [next(applied) if isinstance(work, Commit) else work(db) for work in batch]
         db.execute("COMMIT")
         return results
     except sqlite3.OperationalError:  # A lock or the disk: it would stop any write alike.
@@ -76,10 +80,3 @@ def _alone(db: sqlite3.Connection, work: Write) -> Any:
         return _commit(db, [work])[0]
     except sqlite3.Error as error:
         return explained(error)
-
-
-def _attempt(db: sqlite3.Connection, work: Write) -> Any:
-    try:
-        return work(db)
-    except (Stale, Duplicate) as reason:
-        return reason

@@ -10,7 +10,7 @@ from lark import Token
 from grammar import limits
 from grammar.commands.base import Command, verb
 from grammar.errors import Refusal
-from grammar.expressions import Check, Number, constant, groups, spell
+from grammar.expressions import Check, Number, constant, has_dice, spell
 from grammar.markup import code
 from grammar.notation import D20, whole_number, with_edge
 from grammar.phrases import Name, Names, Operand, Option, word
@@ -69,7 +69,7 @@ def bare_roll(edge: Token | None, remark: Token | None) -> Roll:
 
 
 def _refuse_lone_number(check: Check, remark: Token | None) -> None:
-    if groups(check.expression) or (check.target and groups(check.target)):
+    if has_dice(check.expression) or (check.target and has_dice(check.target)):
         return
     written = typed.get().lower()
     signed = re.match(r"\W*[a-zａ-ｚ]+[ `]*[-+−–＋]", written) is not None

@@ -36,7 +36,7 @@ def seat(play: Play, command: Gm) -> None:
     user = play.user_named(command.user) if command.user else speaker
     if user != speaker:
         play.require_gm("add a co-GM")
-    elif play.gms and not (play.is_gm or play.request.manages_channel):
+    elif play.gms and not (play.is_gm or play.request.manages("channel")):
         raise Refusal("This table has a GM. They can add you with `!gm @you`, and whoever manages the channel may sit.")
     if user in play.gms:
         play.tell(Seated(user, "already"))
@@ -76,7 +76,7 @@ def set_prefix(play: Play, command: Prefix) -> None:
     if command.prefix is None:
         play.tell(Noted("Commands here start like `!help`, or with a mention of me. `!prefix ?` changes that."))
         return
-    if not play.request.manages_server:
+    if not play.request.manages("server"):
         raise Refusal("Only a member who can manage this server may change the prefix.")
     prefix = plain(command.prefix.text)
     limits.PREFIX.check(len(prefix), command.prefix.at)
@@ -89,7 +89,7 @@ def set_prefix(play: Play, command: Prefix) -> None:
 
 @handles
 def forget(play: Play, command: Forget) -> None:
-    if command.table and not (play.room.unreadable and play.request.manages_channel):
+    if command.table and not (play.room.unreadable and play.request.manages("channel")):
         play.require_gm("delete the table")
     what = (
         "this table: its characters, rules, GMs and history"
