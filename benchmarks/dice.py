@@ -17,7 +17,7 @@ from bot.rules.table import Table
 from grammar.parser import parse
 
 EXPRESSIONS = ["1d20", "1d20+5", "2d6+3", "4d6kh3", "2d20kh1+7", "8d6", "1d8+2d6+4", "3d6e6", "2d6ro<3+4", "(1d4+1)*2"]
-ROUNDS = 300
+ROUNDS, TURNS = 100, 15
 D20 = """
 import sys, time, d20
 expressions, rounds, cached = sys.argv[3:], int(sys.argv[1]), sys.argv[2] == "True"
@@ -52,8 +52,8 @@ def main() -> None:
     rolls = ROUNDS * len(EXPRESSIONS)
     for cached, least in ((True, 3), (False, 1)):
         command = [d20_python(), "-c", D20, str(ROUNDS), str(cached), *EXPRESSIONS]
-        turns = [(float(subprocess.check_output(command)), best_seconds(partial(ours, cached))) for _ in range(5)]
-        theirs, seconds = map(min, zip(*turns, strict=True))
+        turns = [(float(subprocess.check_output(command)), best_seconds(partial(ours, cached))) for _ in range(TURNS)]
+        theirs, seconds = sorted(turns, key=lambda turn: turn[0] / turn[1])[TURNS // 2]
         figures = f"{1e6 * seconds / rolls:.1f} µs, d20 {1e6 * theirs / rolls:.1f} µs"
         report(
             f"Parse, roll and render, {'parse cached' if cached else 'no parse cached'}",

@@ -128,6 +128,11 @@ def chain(first: Expression, *rest: Any) -> Expression:
     return Chain(first, tuple((_ONE_SPELLING.get(mark) or str(mark), operand) for mark, operand in pairs))
 
 
+def times(left: Expression, mark: Token, right: Expression) -> Chain:
+    step = (_ONE_SPELLING.get(mark) or str(mark), right)
+    return Chain(left.first, (*left.rest, step)) if isinstance(left, Chain) else Chain(left, (step,))
+
+
 def total(*parts: Any) -> Expression:
     """A sum. `adv` or `dis` may stand anywhere in it."""
     if len(parts) == 1 and isinstance(parts[0], Dice | Number):
@@ -185,7 +190,8 @@ RULES = {
     "sign": sign,
     "labelled": labelled,
     "bracketed": Bracketed,
+    "times": times,
     "check": check,
-    **dict.fromkeys(("product", "unsigned", "dice_first"), chain),
+    **dict.fromkeys(("unsigned", "dice_first"), chain),
     **dict.fromkeys(("sum", "target", "amount", "pool"), total),
 }

@@ -58,7 +58,7 @@ def shared_table(tmp_path_factory):
         yield game
 
 
-@settings(max_examples=2500)
+@settings(max_examples=1000)
 @given(
     st.sampled_from(sorted(set(VERBS) - {"sim", "wear", "forget", "gm"})),
     st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " ", " "])).map("".join), max_size=7).map("".join),

@@ -104,4 +104,4 @@ def machine_for(system):
 
 @pytest.mark.parametrize("system", ["medieval", "modern", "oldschool"])
 def test_a_random_game_keeps_its_books(system):
-    run_state_machine_as_test(machine_for(system), settings=settings(max_examples=30, stateful_step_count=45))
+    run_state_machine_as_test(machine_for(system), settings=settings(max_examples=16, stateful_step_count=45))

@@ -42,7 +42,7 @@ class Die(Struct, omit_defaults=True, gc=False):
     counted: bool = False
 
 
-class Throw(Struct, tag="throw", frozen=True):
+class Throw(Struct, tag="throw", frozen=True, gc=False):
     """A group of dice, in the order that they were drawn."""
 
     text: str
@@ -54,7 +54,7 @@ class Label(Struct, tag="label", frozen=True):
     text: str
 
 
-class Rolled(Struct, frozen=True):
+class Rolled(Struct, frozen=True, gc=False):
     """A total, and its expression from left to right. Strings are numbers, operators and brackets."""
 
     total: int
@@ -71,7 +71,7 @@ def _evaluate(node: Expression, cup: Cup, parts: list[str | Throw | Label]) -> i
         parts.append(throw := _throw(node, cup))
         return throw.total
     if isinstance(node, Number):
-        parts.append(str(node.value))
+        parts.append(f"{node.value}")
         return node.value
     if isinstance(node, Chain):
         total = _evaluate(node.first, cup, parts)

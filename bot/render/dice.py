@@ -79,13 +79,12 @@ def _natural(rolled: Rolled) -> int | None:
 
 
 def number(value: int) -> str:
-    return str(value) if -100_000 < value < 100_000 else f"{value:,}"
+    return f"{value}" if -100_000 < value < 100_000 else f"{value:,}"
 
 
 def working(rolled: Rolled, view: View, legend: Legend) -> str:
     """The expression with its dice, such as "4d6kh3 (6, 4, 3, ~~1~~) + 2"."""
-    shortened = view.detail
-    if shortened and view.detail >= Detail.TERSE:
+    if (shortened := view.detail) and shortened >= Detail.TERSE:
         return "too many dice to list"
     text = ""
     for part in rolled.parts:
@@ -103,7 +102,7 @@ def working(rolled: Rolled, view: View, legend: Legend) -> str:
 def _faces(dice: list[Die], legend: Legend) -> str:
     faces = []
     for die in dice:
-        text = str(die.face) if die.face == die.value else f"{die.face}→{die.value}"
+        text = f"{die.face}" if die.face == die.value else f"{die.face}→{die.value}"
         if die.counted:
             text, legend["**counted**"] = f"**{text}**", None
         if die.dropped:
