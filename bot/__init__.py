@@ -1,1 +1,3 @@
 """Gambeson: a Discord dice bot that runs a whole fight. docs/architecture.md is the map."""
+
+__version__ = "1.0.0"

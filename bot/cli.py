@@ -6,9 +6,9 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
+from bot import __version__
 from bot.hosting import replication
 from bot.hosting.settings import HOW_TO_GET_A_TOKEN, SettingError, Settings, load_settings
 from bot.store import upkeep
@@ -43,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
         description="A Discord dice bot that runs a whole fight. "
         "With no action, it runs Discord if there is a token, and otherwise the terminal table.",
     )
-    parser.add_argument("--version", action="version", version=f"gambeson {version('gambeson')}")
+    parser.add_argument("--version", action="version", version=f"gambeson {__version__}")
     parser.set_defaults(action=_run_or_play, db=None, seed=None, json=False)
     actions = parser.add_subparsers(title="actions", metavar="ACTION")
     commands = {}
