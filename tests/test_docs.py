@@ -1,7 +1,7 @@
 """Every example in the README, the manual and `!help` runs.
 
-In a `play` block, a line that starts with `!` or `:` is typed, and an indented one is a line of the last reply. A page's
-blocks are one game. A command in running text is tried alone, at the table of `example_table`.
+In a `play` block, a line that starts with `!` or `:` is typed, and an indented one is a line of the last reply.
+A page's blocks are one game. A command in running text is tried alone, at the table of `example_table`.
 """
 
 import re

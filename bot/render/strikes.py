@@ -89,8 +89,9 @@ def _headline(fact: Attacked) -> str:
         return f"{attacker} {verb} {target}: {strike.damage} damage"
     layers = strike.landing.hit.layers if strike.landing else ()
     layer = _layer_word(layers[0]) if layers else "cover"
-    words = _HARMLESS.get(strike.outcome, "{attacker} hits {target}: no damage")
-    return words.format(attacker=attacker, target=name(fact.target.name), layer=layer)
+    usual = "{attacker} hits {target}: no damage" if strike.landing else "{attacker} attacks {target}: {outcome}"
+    words = _HARMLESS.get(strike.outcome, usual)
+    return words.format(attacker=attacker, target=name(fact.target.name), layer=layer, outcome=strike.outcome)
 
 
 def _notes(fact: Attacked, view: View) -> list[str]:

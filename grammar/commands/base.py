@@ -12,7 +12,7 @@ TOPICS: tuple[Topic, ...] = get_args(Topic)
 
 @dataclass(frozen=True, slots=True)
 class Verb:
-    """One description of a command. A test runs every example, each at the table in docs/commands.md."""
+    """One description of a command. A test runs every example, at the table in tests/test_docs.py."""
 
     name: str
     topic: Topic

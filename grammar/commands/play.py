@@ -185,7 +185,7 @@ class Rest(Command):
     "fighting",
     "Take back the last change, or as GM one by its number.",
     "undo",
-    more="`!undo 41` takes back change #41 alone, if the round is still on and no later change involved the same "
+    more="`!undo 4` takes back change #4 alone, if the round is still on and no later change involved the same "
     "characters. A player may undo only their own last change, and only if it rolled no dice.",
 )
 class Undo(Command):
