@@ -35,8 +35,10 @@ _WANTED = {
     "_CLEAR": "`clear`",
 }
 _AMOUNT_RULES = ("damage", "heal")
+_AMOUNT_COMES_LAST = "End with the amount, as a number or dice on its own. Any note goes after ` # `."
 _SLIPS = (
     (r".*[²³¹⁰-⁹¼-¾⅐-⅞]|[0-9]*[.,][0-9]", "Dice take plain whole numbers."),
+    (r"#[0-9]+$", "A numbered name is written like `Orc2`. `#` starts a comment only if no digit follows it."),
     (r"[0-9]*#", "`#` starts a comment only after a space, and not before a digit. To repeat a roll, use `!rr 6 4d6`."),
     (r"[0-9]*d([0-9]+|%|f)$", "Join dice to what comes before with `+`, or set the two sides apart with `vs`."),
     (r"[0-9]*d([0-9]+|%|f).", "Dice look like `2d6`, with any modifiers such as `kh3` or `!` touching them."),
@@ -48,7 +50,9 @@ _SLIPS = (
 def explain(error: UnexpectedInput, flat: str, rule: str) -> Refusal:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         end = len(flat.rstrip())
-        wanted = "an amount" if rule in _AMOUNT_RULES and "WORD" in error.expected else _wanted(error.expected)
+        if rule in _AMOUNT_RULES and "WORD" in error.expected:
+            return Refusal(_AMOUNT_COMES_LAST, (end + 1, end + 2))
+        wanted = "how long, such as `4h`" if rule == "rest" else _wanted(error.expected, flat)
         return Refusal(f"That ends too soon: I expected {wanted or 'more'}.", (end + 1, end + 2))
 
     start = error.pos_in_stream or 0
@@ -60,17 +64,21 @@ def explain(error: UnexpectedInput, flat: str, rule: str) -> Refusal:
         return Refusal("The amount comes last, and does not begin with a sign.", at)
     if found.startswith('"') and flat.count('"') % 2:
         return Refusal("That quote is never closed.", at)
+    if rule in ("attack", "shoot", "skill") and flat[:start].rstrip()[-1:] in "+-" and re.match(r"[0-9]*d[0-9]", found):
+        return Refusal("A modifier after a name is a whole number. Roll those dice first.", at)
     if hint := next((hint for pattern, hint in _SLIPS if re.match(pattern, found)), None):
         return Refusal(f"{unclear} {hint}", at)
     if isinstance(error, UnexpectedToken):
         expected = set(error.accepts or error.expected)
     else:
         expected = error.allowed if isinstance(error, UnexpectedCharacters) else set()
-    wanted = _wanted(expected)
+    wanted = _wanted(expected, flat[:start])
     return Refusal(f"{unclear} I expected {wanted or 'nothing more'}.", at)
 
 
-def _wanted(terminals: set[str]) -> str:
+def _wanted(terminals: set[str], before: str) -> str:
+    if before.count("(") <= before.count(")"):
+        terminals = terminals - {"RPAR"}
     # Where a keyword is due, it is more help than saying that the name before it could go on.
     due = {"_VS", "_TO", "_FROM", "USER", "RPAR"} & terminals
     if due and "RANGE" in terminals:

@@ -34,7 +34,7 @@ D20 = Dice(1, 1, 20, (), "1d20")
 
 _GROUP = re.compile(r"([0-9]*)d([0-9]+|%|f)(.*)")
 _MODIFIER = re.compile(r"(k[hl]?|d[hl]?|p[hl]|r[or]|m[ia]|cs|e|!|\()([<>]?=?)([0-9]*)\)?")
-_ONE_SPELLING = {"≥": ">=", "≤": "<=", "==": "=", "x": "*", "X": "*", "\\*": "*"}
+_ONE_SPELLING = {"≥": ">=", "≤": "<=", "==": "=", "x": "*", "X": "*", "\\*": "*", "*\ufe0f": "*", "\\*\ufe0f": "*"}
 _DIGITS_WITHIN_LIMIT = len(str(limits.NUMBER.most))
 _OPEN_EXPLOSION = ("!", "e")
 

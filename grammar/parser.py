@@ -25,7 +25,7 @@ from grammar.spelling import plain, tidy
 _VERB = re.compile(r" *!? *(?:(roll|r)(?=[0-9(+\-]|d[0-9%f])|([a-z]+)(?![^ \"]))", re.IGNORECASE)
 _COMMENT = re.compile(r'"[^"]*"|\[[^\]]*\]|(?P<hash>(?<= )#(?![0-9]))')
 _BRING_COMMENT = re.compile(r'"[^"]*"|\bfrom +#|(?P<hash>(?<= )#(?![0-9]))', re.IGNORECASE)
-_VERSUS = re.compile(r"\b(vs|versus|v)\b", re.IGNORECASE)
+_VERSUS = re.compile(r"\b(vs|versus|v)\b|[0-9]vs", re.IGNORECASE)
 _WRAPPERS = ("secret", "blind", "odds")
 
 
@@ -111,16 +111,22 @@ def _inner(flat: str, start: int, allowed: tuple[str, ...]) -> Command:
     verb = verb_of(flat[start:].lstrip())
     if verb and verb.name in allowed:
         return _command(verb, flat, _verb_at(flat, start)[1])
+    if verb and verb.name in _WRAPPERS:
+        raise _not_a_roll(flat, start)
     if not _VERSUS.search(flat, start):
         roll: Roll = _run("roll", flat, start)
         if roll.remark and roll.check.expression is notation.D20:
-            message = "That works on a `roll`, an `attack`, a `skill` or a `shoot`."
-            raise Refusal(message, (len(flat) - len(flat[start:].lstrip()), len(flat.rstrip())))
+            raise _not_a_roll(flat, start)
         return roll
     attack: Attack = _run("attack", flat, start)
     if attack.second and (_is_skill_side(attack.first) or _is_skill_side(attack.second)):
         return replace(attack, shot=True) if attack.options else Skill(attack.first, attack.second)
     return attack
+
+
+def _not_a_roll(flat: str, start: int) -> Refusal:
+    at = (len(flat) - len(flat[start:].lstrip()), len(flat.rstrip()))
+    return Refusal("That works on a `roll`, an `attack`, a `skill` or a `shoot`.", at)
 
 
 def _is_skill_side(side: Operand) -> bool:
@@ -132,12 +138,14 @@ def _is_skill_side(side: Operand) -> bool:
 def _checked_save(save: Save, flat: str) -> Save:
     if not save.text:
         raise Refusal("Add the command to save.", (len(flat), len(flat) + 1))
-    text = save.text if plain(save.text[0]).isalpha() else save.text[1:].lstrip()
-    verb = verb_of(text)
+    text = save.text if plain(save.text[0]).isalnum() else save.text[1:].lstrip()
+    verb, at = verb_of(text), (len(flat) - len(text), len(flat))
+    if verb is None and re.match(r"[0-9]*d[0-9%f]", plain(text).lower()):
+        raise Refusal("Dice need a command before them.", at, fix=f"roll {text}")
     # Looking at the verb first keeps "save a save a save..." from recursing.
     command = None if verb and verb.name == "save" else parse(text).command
     if command is None or isinstance(command.roll if isinstance(command, Secret) else command, Do):
-        raise Refusal("A saved command cannot call or save another.", (len(flat) - len(text), len(flat)))
+        raise Refusal("A saved command cannot call or save another.", at)
     return replace(save, text=text)
 
 

@@ -93,7 +93,9 @@ def check_new_name(name: Name) -> str:
         if _DICE_OR_COUNT.fullmatch(part):
             raise Refusal(f"A name cannot hold {code(part)}, which reads as dice or a count.", name.at)
         if part in _KEYWORDS or name.key in _MEANS_SOMETHING_ELSE or (position and part in FLAGS):
-            raise Refusal(f"A name cannot hold {code(part)}, which is a word of the commands.", name.at)
+            raise Refusal(
+                f"A name cannot hold {code(part)}, which is a word of the commands. Join it on, or change it.", name.at
+            )
     return name.text
 
 

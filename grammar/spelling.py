@@ -10,7 +10,7 @@ from functools import lru_cache
 _SPACES = "\u00a0\u1680\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _TIDY = dict.fromkeys([*map(ord, _SPACES), *_CONTROLS], " ") | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
-_LOOK_ALIKES = {"-": "−–—‐‑‒", "*": "×✕✖∗", "/": "÷∕", '"': "“”„‟«»", "'": "‘’‚ʼ", ",": "、", " ": "`｀"}
+_LOOK_ALIKES = {"+": "➕", "-": "−–—‐‑‒➖", "*": "×✕✖∗", "/": "÷∕➗", '"': "“”„‟«»", "'": "‘’‚ʼ", ",": "、", " ": "`｀"}
 _PLAIN = (
     _TIDY
     | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}

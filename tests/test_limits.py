@@ -44,7 +44,7 @@ def test_the_journal_keeps_its_newest_entries(table, monkeypatch):
     monkeypatch.setattr(limits, "JOURNAL", limits.Limit(5, "journal entries"))
     for _ in range(8):
         table.do("!heal Mira 1")
-    assert table.do("!log").text.count("Healed") == 5
+    assert table.do("!log").text.count("Healing of") == 5
     assert "no change #4" in table.refuse("!undo 4")
 
 

@@ -38,6 +38,11 @@ def test_an_answer_comes_before_the_next_line_is_read():
         assert json.loads(process.stdout.readline())["result"]["total"] == 1
 
 
+def test_an_inline_roll_needs_its_option():
+    off, _, _, on = answers("She swings [[1d1+5]]\ngm\nrules inline=on\nShe swings [[1d1+5]]")
+    assert (off["ok"], on["result"]["total"]) == (False, 6)
+
+
 def test_a_seed_repeats_the_dice():
     assert play("r 9d99", "--seed", "5") == play("r 9d99", "--seed", "5") != play("r 9d99", "--seed", "6")
 

@@ -12,6 +12,8 @@ import pytest
         "!attack  2d8\u00a0versus\u00a03d6＋１",
         "！attack `2d8` vs `3d6+1`",
         "! attack 2d8 vs 3d6+2−1",
+        "!attack 2d8vs3d6➕1",
+        "!attack 2d8✖️1 passthrough vs 3d6+1",
         "He lunges.\n!attack 2d8×1 vs 3d6x1+1\nAnd waits.",
     ],
 )
@@ -66,7 +68,24 @@ def test_a_roll_is_read_as_meant(game, typed, dice, total):
         ("!r 1d20 5", "cannot read"),
         ("!r 1d20 plus 5", "part of the roll"),
         ("!r 1d20 stealth +5", "part of the roll"),
-        ("!r 1d20 sneaky adv", "part of the roll"),
+        ("!r 1d20 sneaky adv", "right after the roll"),
+        ("!r 4d6 drop lowest", "part of the roll"),
+        ("!r stealth 1d20", "`1d20` looks"),
+        ("!r 1d20, 1d6", "nothing more"),
+        ("!attack Garlax vs Orc2-2", "range or a modifier"),
+        ("!attack Garlax vs Orc1-5", "range or a modifier"),
+        ("!attack Garlax vs Orc1 +1d4", "whole number"),
+        ("!attack Garlax Orc1", "not `Orc1` after it"),
+        ("!heal Orc1 dc 3", "not `dc` after it"),
+        ("!damage Orc1 5 fire", "End with the amount"),
+        ("!condition Orc 1", "Which condition"),
+        ("!condition Orc1 off", "Which condition"),
+        ("!skill Garlax vs hard", "of their skills"),
+        ("!secret odds 1d6 vs 1d6", "works on a `roll`"),
+        ("!save z 12d6", "`!save z roll 12d6`"),
+        ("!char add Bob dc 21 hp=13", "part of the name"),
+        ("!npc add Rat×3 hp=2", "part of the name"),
+        ("!npc add Imp1-3 hp=2", "part of the name"),
         ("!r 1d20 vs 15", "part of the roll"),
         ("!r 6#4d6", "`#`"),
         ("!r 2 d6", "`2d6`"),
@@ -150,6 +169,17 @@ def test_a_star_takes_numbers_only_and_leaves_out_the_dead(table):
 def test_a_number_option_takes_one_number(game):
     answer = game.do("!shoot 3d8 vs 3d8 cover=4 -2", dice=[8, 8, 4, 5, 5, 5])
     assert answer.result == {"outcome": "hit_cover", "margin": 3}
+
+
+def test_a_modifier_after_a_range_is_the_shooters_and_one_after_a_task_is_pointed_out(game):
+    assert game.do("!shoot expert vs short -2", dice=[4] * 6).result["margin"] == -2
+    assert (
+        "Success by 2** · 12 vs 10 · ⚠️ the -2 is on the task" in game.do("!skill expert vs hard -2", dice=[4] * 6).text
+    )
+
+
+def test_the_weapon_may_come_before_the_target(table):
+    assert table.do("!attack Garlax with 1d4 vs Orc1 +2", dice=[8, 3]).result["damage"] == 3
 
 
 def test_a_modifier_after_dice_belongs_to_them(table):

@@ -39,6 +39,14 @@ def test_a_player_undoes_only_their_own_last_change_if_it_rolled_no_dice(table):
     assert "GM" in table.refuse("!undo 5", by="ann")
 
 
+def test_what_would_undo_nothing_is_no_change_and_no_undo(table):
+    table.do("!fight")
+    table.do("!next")
+    table.do("!next")
+    assert "#" not in table.do("!npc clear").text
+    assert "turn has moved on" in table.refuse("!undo 5")
+
+
 def test_undo_goes_fifty_deep(table):
     table.do("!char set Mira hp=100 bleeds=no")
     for _ in range(51):

@@ -99,6 +99,7 @@ def _meaning(play: Play, side: Operand, *others: names.Index[Any]) -> tuple[Any,
     for name in side.names:
         if play.request.press and play.request.press.scope == "turn" and name.key not in here:
             raise names.unknown(name, here)
+        names.refuse_loose_range(name, here)
         meant = names.group(name, here) or names.look_up(name, here, *others)
         if meant is None and name is side.names[-1]:
             meant, minus = _without_minus(name, here, others)
@@ -153,5 +154,8 @@ def _bare_shot(play: Play, command: Attack) -> Plan:
     options = tuple(option for option in SHOT.options if option != "range" or not command.second)
     extras = read_options(play, command.options, ("with", *options), 0, Weapon("", ()))
     task = level_side(command.second, _TASKS) if command.second else extras.shot.range
+    if task and task.modifiers:  # After a word, a modifier is the shooter's, as it is after any option.
+        extras.modifier += task.bonus
+        task = replace(task, modifiers=())
     extras.shot = replace(extras.shot, skill=level_side(command.first, _SKILLS), range=task)
     return Plan(SHOT, [NO_ONE], [NO_ONE], extras, Rules("modern", damage="deduct"))

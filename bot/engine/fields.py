@@ -150,6 +150,16 @@ def field_names(settings: Sequence[Setting]) -> list[str]:
     return names
 
 
+def shared_value(sheets: Sequence[Sheet], field: str) -> str:
+    """A field as text, or nothing if these sheets differ in it."""
+    if field.startswith(SKILL):
+        levels = (sheet.skills.get(field.removeprefix(SKILL)) for sheet in sheets)
+        texts = {"none" if level is None else SKILLS[level] for level in levels}
+    else:
+        texts = set(map(FIELDS[field].write, sheets))
+    return texts.pop() if len(texts) == 1 else ""
+
+
 def new_sheet(play: Play, name: str, npc: bool, settings: Sequence[Setting]) -> Sheet:
     given = field_names(settings)
     by_hit_dice = "hd" in play.system.fields

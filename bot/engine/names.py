@@ -75,6 +75,16 @@ def find(name: Name, *indexes: Index[_Thing], what: str = "", hint: str = "") ->
 
 
 def unknown(name: Name, *indexes: Index[_Thing], what: str = "", hint: str = "") -> Refusal:
+    start: Name | None = name if len(name.words) < 12 else None
+    while start and (start := start.split_last()[0]):
+        if start.at and name.at and any(start.key in index for index in indexes):
+            rest = name.words[len(start.words) or 1 :]
+            leftover = code(" ".join(word.text for word in rest))
+            return Refusal(
+                f"I know {bold(start.text)}, but not {leftover} after it. Names are set apart by a comma or `vs`, "
+                "an option is like `cover=half`, and a phrase of several words needs quotes.",
+                rest[0].at and (rest[0].at[0], name.at[1]),
+            )
     close = nearest(name.text, [spelling for index in reversed(indexes) for spelling, _ in index.values()])
     missing = f"There is no {f'{what} ' * bool(what)}{bold(name.text)} here."
     if close:
@@ -113,6 +123,25 @@ def group(name: Name, index: Index[Sheet], with_dead: bool = False) -> list[Shee
     if not living:
         raise Refusal(f"{code(name.text)} names {'only the dead' if members else 'no one here'}.", name.at)
     return living
+
+
+def refuse_loose_range(name: Name, index: Index[Sheet]) -> None:
+    """Where a modifier may follow, `Orc2-2` and a range that runs past the last orc are more likely one."""
+    if "-" in name.key and name.key not in index and (span := _RANGE.fullmatch(name.key)):
+        base, low, high = (part for part in span.groups() if part)
+        family = numbered(base.rstrip(), (sheet for _, sheet in index.values()))
+        if family and (int(low) == int(high) or int(high) > family[-1][0]):
+            raise Refusal(
+                f"Is {code(name.text)} a range or a modifier? The last of them is {bold(family[-1][1].name)}, "
+                "and a modifier has a space before it.",
+                name.at,
+            )
+
+
+def refuse_bare_name(play: Play, phrase: Name, missing: str) -> None:
+    """A command that is read from the right must not take the end of a name for its last word."""
+    if not phrase.quoted and (found := here(play).get(phrase.key)):
+        raise Refusal(f"{bold(found[0])} is a character. Which {missing} is meant?", phrase.at)
 
 
 def characters(names: Names, index: Index[Sheet], with_dead: bool = False) -> list[Sheet]:

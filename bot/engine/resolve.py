@@ -11,7 +11,8 @@ from bot.engine.play import HANDLERS, Play, Records, opens
 from bot.engine.reports import Asked, Fact, Whispered
 from bot.engine.request import Press, Request
 from bot.engine.script import Step, refuse_company
-from bot.rules.events import Attacked, Commented, Event, Reverted
+from bot.rules import events as happened
+from bot.rules.events import Attacked, Commented, Event, Reverted, TurnPassed
 from bot.rules.table import Table
 from bot.rules.turns import settle
 from bot.store.records import Commit, Effects, Entry, Opens, Reversal, Room
@@ -21,6 +22,17 @@ from grammar.commands.rolls import Roll
 from grammar.commands.setup import Forget
 from grammar.errors import Refusal
 from grammar.markup import shorten
+
+_WORDS_FOR_UNDO: dict[type[Event], str] = {
+    happened.RoundEnded: "the end of the round",
+    happened.FightStarted: "the start of the fight",
+    happened.FightEnded: "the end of the fight",
+    happened.Joined: "adding",
+    happened.Removed: "removing",
+    happened.SheetsSet: "editing",
+    happened.Renamed: "renaming",
+    happened.Handed: "handing over",
+}
 
 
 @dataclass(slots=True)
@@ -149,7 +161,9 @@ def _describe(play: Play, steps: list[Step], first: Event) -> str:
         return f"{len(steps)} commands"
     if isinstance(first, Attacked) and first.attacker and len(play.involved) == 2:
         return f"{first.attacker}'s attack on {first.target.name}"
-    verb = "end of the round" if opens(first) == Opens.ROUND else steps[0].parsed.verb.name
+    if isinstance(first, TurnPassed):
+        return f"the end of {first.name}'s turn"
+    verb = _WORDS_FOR_UNDO.get(type(first)) or steps[0].parsed.verb.name
     return shorten(f"{verb}: {', '.join(play.involved.values())}", 80) if play.involved else verb
 
 

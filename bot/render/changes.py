@@ -1,5 +1,7 @@
 """The everyday changes to a table."""
 
+from itertools import zip_longest
+
 from msgspec.structs import replace
 
 from bot.dice.roll import Rolled
@@ -16,7 +18,7 @@ from grammar.markup import bold, code, counted, escape, series, shorten
 from grammar.spelling import nearest
 
 _SEATS = {
-    "took": "{} is the GM of this table. Add foes with `!npc add`, and start with `!fight`.",
+    "took": "{} is the GM of this table.",
     "added": "{} is a GM of this table too.",
     "left": "{} has left the GM's seat.",
     "already": "{} is already a GM here.",
@@ -36,7 +38,10 @@ def _commented(fact: events.Commented, view: View) -> str:
 
 @describe.register
 def _seated(fact: Seated, view: View) -> str:
-    return _SEATS[fact.how].format(mention(fact.user))
+    starting = fact.how == "took" and not any(sheet.npc for sheet in view.table.sheets)
+    return (
+        _SEATS[fact.how].format(mention(fact.user)) + " Add foes with `!npc add`, and start with `!fight`." * starting
+    )
 
 
 @describe.register
@@ -52,7 +57,7 @@ def _damaged(fact: events.Damaged, view: View) -> str:
 def _healed(fact: events.Healed, view: View) -> str:
     what = (view.system.buffer or "DC") if fact.buffer else "HP"
     still = "Healing closes no wound: `!tend` does." if any(who.bleeding for who in fact.targets) else ""
-    headline = f"**Healed by {fact.amount.total} {what}**"
+    headline = f"**Healing of {fact.amount.total} {what}**"
     return lines(headline, states(fact.targets, view), _amount(fact.amount, view), small(still))
 
 
@@ -142,7 +147,13 @@ def _joined(fact: events.Joined, view: View) -> str:
 
 @describe.register
 def _sheets_set(fact: events.SheetsSet, view: View) -> str:
-    headline = f"**{listed(who.name for who in fact.who)}**: set {series(map(code, fact.fields))}."
+    values = () if any(map(view.hides, fact.who)) else fact.values
+    buffer = view.system.buffer.lower() or "dc"
+    settings = (
+        code((buffer if field == "dc" else field) + f"={value}" * bool(value))
+        for field, value in zip_longest(fact.fields, values)
+    )
+    headline = f"**{listed(who.name for who in fact.who)}**: set {series(settings)}."
     return lines(headline, states(fact.who, view) if {"hp", "dc"} & set(fact.fields) else "")
 
 
@@ -153,8 +164,6 @@ def _renamed(fact: events.Renamed, view: View) -> str:
 
 @describe.register
 def _removed(fact: events.Removed, view: View) -> str:
-    if not fact.who:
-        return "No NPC is dead, fled or surrendered, so no one was removed."
     return f"Removed **{listed(who.name for who in fact.who)}**."
 
 

@@ -128,7 +128,9 @@ def _group(group: Group) -> str:
 
 @describe.register
 def _skill_check(fact: SkillChecked, view: View) -> str:
-    return lines(dotted(verdict(fact.contest), escape(fact.name)), contest_working(fact.contest, view))
+    on_task = sum(amount for _, amount in fact.contest.task.modifiers)
+    note = f"⚠️ the {on_task:+} is on the task" * bool(on_task)
+    return lines(dotted(verdict(fact.contest), escape(fact.name), note), contest_working(fact.contest, view))
 
 
 def verdict(contest: Contest) -> str:

@@ -56,11 +56,11 @@ def _chances(chances: Chances, hidden: bool) -> list[str]:
 
 def _spread(chances: Chances) -> str:
     low, high = chances.usual
-    usual = f"usually {low:,}" + f" to {high:,}" * (high != low)
+    usual = f"the middle 80% is {low:,}" + f" to {high:,}" * (high != low)
     mean = f"Mean {chances.measure} **{round(chances.mean, 2) + 0.0:,.2f}**"
     if chances.charted == chances.measure:
         return dotted(mean, usual)
-    return dotted(mean if chances.measure == "total" else "", f"The margin is {usual}")
+    return dotted(mean if chances.measure == "total" else "", f"Of the margin, {usual}")
 
 
 def alike(table: WearTable) -> list[list[tuple[Wearing, ...]]]:

@@ -135,7 +135,7 @@ def _small_print(strike: Strike, weapon: str, view: View) -> str:
 
 def _how_briefly(fact: Attacked) -> str:
     landing = fact.strike.landing
-    return dotted(_steps(fact.strike), _damage(landing, "") if landing else "")
+    return dotted(_steps(fact.strike), _damage(landing, fact.weapon).replace("\n", " · ") if landing else "")
 
 
 def _steps(strike: Strike) -> str:
@@ -170,7 +170,7 @@ def _damage(landing: Landing, weapon: str) -> str:
         layers[0] = f"{name(weapon) or 'Weapon'} {layers[0]}"
     location = hit.location + f", {hit.per_die:+} each die" * bool(hit.per_die)
     reaches_the_body = not landing.clashes or any(landing.clashes[-1].dealt)
-    return dotted(*layers, _rating(landing), location * reaches_the_body)
+    return dotted("\nThen ".join(layers), _rating(landing), location * reaches_the_body)
 
 
 def _rating(landing: Landing) -> str:

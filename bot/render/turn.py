@@ -22,7 +22,7 @@ def call(outcome: Outcome) -> Post | None:
     moved = (clock.turn, clock.round_since) != (old.turn, old.round_since)
     if (up := table.up) is None:
         gms = [gm for gm in room.gms if gm != outcome.request.user]
-        text = f"▶ Everyone has had their turn. {' '.join(map(mention, room.gms)) or 'The GM'} ends the round."
+        text = f"▶ No one has a turn left. {' '.join(map(mention, room.gms)) or 'The GM'} ends the round."
         return Post(text, rows=buttons.for_round_end(room), pings=tuple(gms) * moved)
 
     called = _called(outcome, up)

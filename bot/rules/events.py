@@ -145,6 +145,7 @@ class Joined(Event, frozen=True):
 class SheetsSet(Event, frozen=True):
     who: tuple[Status, ...]
     fields: tuple[str, ...]
+    values: tuple[str, ...] = ()
 
 
 class Renamed(Event, frozen=True):

@@ -15,7 +15,7 @@ from bot.rules.table import Table
 from grammar import limits
 from grammar.errors import Refusal
 from grammar.markup import code
-from grammar.message import Line
+from grammar.message import Line, inline_rolls
 from grammar.spelling import key, plain, tidy
 
 SERVER = "terminal"
@@ -61,6 +61,8 @@ class Seat:
             self._direct(text)
             return None
         lines = [Line(text[1:] if plain(text[0]) == "!" else text)]
+        if "[[" in text and not lines[0].known and (await self.table()).rules.inline:
+            lines = inline_rolls(text) or lines
         request = Request(SERVER, self.channel, self.user, lines, len(text), find=_id_of, read_file=_read_file)
         outcome = await self._engine.answer(await self._engine.play(request))
         try:

@@ -83,6 +83,8 @@ class SetCondition(Command):
     condition: Name
     rounds: int | None
     off: bool
+    phrase: Name
+    """The last name with all that follows it."""
 
     @classmethod
     def build(cls, *parts: Any) -> Self:
@@ -97,7 +99,7 @@ class SetCondition(Command):
             who, last = _take_last(who)
         if not last.quoted and (last.key[:1].isdigit() or last.key == "off"):
             raise Refusal("Name the condition, and then give a whole number of rounds or `off`.", last.at)
-        return cls(who or None, last, rounds, off)
+        return cls(who or None, last, rounds, off, parts[0][-1])
 
 
 @verb(
@@ -186,7 +188,7 @@ class Rest(Command):
     "Take back the last change, or as GM one by its number.",
     "undo",
     more="`!undo 4` takes back change #4 alone, if the round is still on and no later change involved the same "
-    "characters. A player may undo only their own last change, and only if it rolled no dice.",
+    "characters. A player may undo only the last change, if it is theirs and rolled no dice.",
 )
 class Undo(Command):
     number: int | None

@@ -13,13 +13,14 @@ from grammar.errors import Refusal
 from grammar.expressions import Check, Number, constant, has_dice, spell
 from grammar.markup import code
 from grammar.notation import D20, whole_number, with_edge
-from grammar.phrases import Name, Names, Operand, Option, word
+from grammar.phrases import Name, Names, Operand, Option, once_each, word
 from grammar.source import span, spelled, typed
 
 _LOOKS_LIKE_DICE = re.compile(
-    r"""(?<![^\W\d])[0-9]*d\ ?([0-9]|%)  |  \b[0-9]*df\b  |  [0-9]d\b
+    r"""(?<![^\W\d])[0-9]*d\ ?([0-9]+|%)  |  \b[0-9]*df\b  |  [0-9]d\b
       | \b(k[hl]?|d[hl]|p[hl]|r[or]|m[ia]|cs|e|x)[0-9]+  |  ^(k[hl]?|d[hl]?|p[hl]|r[or]|m[ia]|cs|e|x|times)(\ [0-9]|$)
       | \b(vs|versus|adv|advantage|dis|disadv|disadvantage|plus|minus|divided)\b  |  \bv\b(?!')  |  \btimes\ [0-9]
+      | \b(keep|drop|reroll|explode)\ (the\ )?(high|low|best\b|worst\b|ones\b|[0-9])\w*
       | [+*<>=^\[\]\#]  |  (?<![^\W\d])[-/]  |  [-/](?![^\W\d])  |  (?<![^\ ])!  |  [0-9]\ ?x\b  |  \bx\ [0-9]
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -98,6 +99,10 @@ def _remark(token: Token) -> str:
         first, last = 0, 1
     else:
         return spelled(span(token))
+    if re.fullmatch("adv|advantage|dis|disadv|disadvantage", token[first:last].lower()):
+        raise Refusal(
+            f"{code(token[first:last])} goes right after the roll, before any words.", (start + first, start + last)
+        )
     raise Refusal(
         f"{code(token[first:last])} looks like part of the roll, but does not fit there. Dice are joined by `+`, "
         "modifiers such as `kh3` touch their dice, and anything after ` # ` is a comment.",
@@ -151,6 +156,11 @@ class Attack(Command):
     second: Operand | None
     options: tuple[Option, ...] = ()
     shot: bool = False
+
+    @classmethod
+    def build(cls, *parts: Any) -> Self:
+        first, early, second, late = parts
+        return cls(first, second, once_each((*early, *(late or ()))))
 
 
 def shoot(attack: Attack) -> Attack:

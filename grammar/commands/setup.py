@@ -14,6 +14,10 @@ from grammar.phrases import Name, Names, Setting, word
 from grammar.source import span, typed
 from grammar.spelling import plain
 
+_SLIP_IN_A_NAME = re.compile(
+    r" (hp|dc|hd|ar|str|hit|init|pain|stamina) [0-9].*| (weapon|armor) .+|\*[0-9]+$|(?<![0-9-])[0-9]+-[0-9]+$",
+    re.IGNORECASE,
+)
 _FIELDS = (
     "Fields: `hp` `weapon` `armor` `side` `init` `bleeds` `hidden` `skill.NAME` · medieval: `dc` `ar` `armorhp` `hit` "
     "`evade` `str` `parry` `dodge` `morale` · modern: `stamina` `pain` `shoot` `mettle` `coverage` · oldschool: `hd` "
@@ -93,8 +97,14 @@ class AddCharacters(Command):
     @classmethod
     def build(cls, *parts: Any) -> Self:
         name, count, settings = parts
+        if not name.quoted and (slip := _SLIP_IN_A_NAME.search(plain(name.text))):
+            raise Refusal(
+                f"{code(slip[0].strip())} reads as part of the name. A field is `dc=21`, and a count is ` x3`. "
+                "If it is the name, put it in quotes.",
+                name.at,
+            )
         if count is None:
-            if leading := re.match(r"([0-9]+)x? (.+)", "" if name.quoted else plain(name.text)):
+            if leading := re.match(r"([0-9]+)x? ([^=:]+)$", "" if name.quoted else plain(name.text)):
                 raise Refusal(
                     "The count comes after the name. A name that starts with a number needs quotes.",
                     name.at,

@@ -114,7 +114,7 @@ def _check_rights(play: Play, plan: Plan) -> None:
     extras = plan.extras
     play.require_control(*(attacker for attacker in plan.attackers if attacker is not NO_ONE))
     if isinstance(extras.weapon, Weapon):
-        play.require_unless_strict("strike with bare dice")
+        play.require_unless_strict("strike with bare dice, or with no attacker")
     if extras.cover is not None or extras.material is not None:
         play.require_unless_strict("set cover")
     if extras.force:

@@ -27,8 +27,8 @@ from grammar import limits
 from grammar.commands.play import Damage, Heal, Mettle, Morale, Repair, Rest, SetCondition, SetCover, Tend
 from grammar.errors import Refusal
 from grammar.expressions import Chain, Expression, Number, spell
-from grammar.markup import bold, code, series
-from grammar.phrases import Name, Names, quote
+from grammar.markup import bold, code, series, verbatim
+from grammar.phrases import Name, Names
 from grammar.spelling import key, plain
 
 
@@ -86,8 +86,10 @@ def rest(play: Play, command: Rest) -> None:
 @handles
 def set_condition(play: Play, command: SetCondition) -> None:
     word = command.condition
-    if command.who is None and word.key in names.here(play):
-        raise Refusal(f"Which condition does {bold(word.text)} get?", word.at)
+    phrase: Name | None = command.phrase
+    while phrase and phrase.at and word.at and phrase.at[1] >= word.at[1]:
+        names.refuse_bare_name(play, phrase, "condition")
+        phrase = phrase.split_last()[0]
     targets = _own(play, command.who, strict="set conditions")
     condition = " ".join(plain(word.text).lower().split())
     limits.NAME_LENGTH.check(len(condition), word.at)
@@ -182,6 +184,6 @@ def _refuse_two_readings(play: Play, who: Names | None, amount: Expression) -> N
     problem = "is missing" if amount is first else "would begin with a sign"
     raise Refusal(
         f"That may mean {bold(other[0])}, but then the amount {problem}. "
-        f"Write the name in one piece, as in {code(quote(other[0]) + ' 5')}.",
+        f'To be clear, put the name in quotes: `"{verbatim(other[0])}" 5`.',
         last.at,
     )

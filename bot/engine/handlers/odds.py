@@ -96,7 +96,9 @@ def _armor_to_wear(command: Wear, side: Operand, armors: names.Index[Armor]) -> 
             raise Refusal(f"`{name}` takes one whole number.", option.key.at)
         assert armor
         armor = replace(armor, **{"rating" if name == "ar" else "hp": number})
-    if armor is None or not armor.hp:
+    if armor is None:
+        raise Refusal("With no armor, there is nothing to wear out.", side.at, example="wear sword vs chain mail")
+    if not armor.hp:
         raise Refusal("That armor never wears out. Give it HP.", side.at, example="wear 2d6 vs 1d8 ar=2 hp=30")
     return armor
 

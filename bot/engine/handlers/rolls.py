@@ -52,6 +52,7 @@ def skill_side(play: Play, side: Operand, is_task: bool = False) -> tuple[Side, 
     if (level := level_of(whole.key)) is not None:
         return Side(whole.key, level_dice(level), modifiers), None
 
+    names.refuse_bare_name(play, whole, "of their skills")
     who, skill = whole.split_last()
     if who is None and (is_task or not (play.table.up or names.active(play.table.sheets, play.request.user))):
         raise names.unknown(skill, _LEVELS, what="level", hint="A skill needs a character: see `!help skill`.")
@@ -103,7 +104,8 @@ def save(play: Play, command: Save) -> None:
         play.effects.saved[same] = None
     limits.SAVED.check(len(kept) + (not same))
     play.effects.saved[name] = command.text
-    play.tell(Noted(f"{'Replaced' if same else 'Saved'} {bold(name)}. Run it with {code(f'!do {quote(name)}')}."))
+    typed = f'"{name}"' if " " in name else quote(name)
+    play.tell(Noted(f"{'Replaced' if same else 'Saved'} {bold(name)}. Run it with {code(f'!do {typed}')}."))
 
 
 @handles

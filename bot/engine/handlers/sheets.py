@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine import fields, names
 from bot.engine.play import Play, handles
+from bot.engine.reports import Noted
 from bot.rules.events import Handed, Joined, Removed, Renamed, SheetsSet
 from bot.rules.gear import Gear
 from bot.rules.sheet import Sheet
@@ -79,7 +80,9 @@ def set_fields(play: Play, command: SetFields) -> None:
         if old.npc and old.hidden != new.hidden:
             play.require_gm("show or hide an NPC's numbers")
     play.put(*changed)
-    play.tell(SheetsSet(tuple(map(play.status, changed)), tuple(fields.field_names(command.settings))))
+    given = tuple(fields.field_names(command.settings))
+    shared = tuple(fields.shared_value(changed, field) for field in given)
+    play.tell(SheetsSet(tuple(map(play.status, changed)), given, shared))
 
 
 @handles
@@ -102,7 +105,10 @@ def remove(play: Play, command: Remove) -> None:
 @handles
 def clear(play: Play, command: Clear) -> None:
     play.require_gm("clear NPCs")
-    _remove(play, [sheet for sheet in play.table.sheets if sheet.npc and sheet.hindered(("fled", "surrendered"))])
+    if gone := [sheet for sheet in play.table.sheets if sheet.npc and sheet.hindered(("fled", "surrendered"))]:
+        _remove(play, gone)
+    else:
+        play.tell(Noted("No NPC is dead, fled or surrendered, so no one was removed."))
 
 
 def _remove(play: Play, sheets: Sequence[Sheet]) -> None:

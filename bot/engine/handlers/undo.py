@@ -77,6 +77,8 @@ def _alone(play: Play, entry: Entry, later: list[Entry]) -> Patch:
         if theirs.patch.clock:
             patch = replace(patch, clock=None)  # The turn has moved on since, and stays where it is.
 
+    if patch == Patch():
+        raise refuse("the turn has moved on since")
     restored = list(table.patched(patch).sheets)
     limits.CHARACTERS.check(len(restored))
     if len({sheet.key for sheet in restored}) < len(restored):
