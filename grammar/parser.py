@@ -50,14 +50,18 @@ def parse(text: str) -> Parsed:
         raise refusal.within(text) from None
     comment = ""
     if "#" in flat and verb.name != "save":
-        marks = (_BRING_COMMENT if verb.name == "bring" else _COMMENT).finditer(flat)
-        if cut := next((mark.start() for mark in marks if mark["hash"]), 0):
-            flat, comment = flat[:cut], text[cut + 1 :].strip()
+        command, comment = split_comment(text, _BRING_COMMENT if verb.name == "bring" else _COMMENT)
+        flat = flat[: len(command)]
     try:
         _check_depth(flat)
         return Parsed(_command(verb, flat, start), verb, text, comment)
     except Refusal as refusal:
         raise refusal.within(text, verb.example_like(text)) from None
+
+
+def split_comment(text: str, marks: re.Pattern[str] = _COMMENT) -> tuple[str, str]:
+    cut = next((mark.start() for mark in marks.finditer(plain(text)) if mark["hash"]), len(text))
+    return text[:cut], text[cut + 1 :].strip()
 
 
 def verb_of(text: str) -> Verb | None:

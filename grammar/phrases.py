@@ -19,7 +19,7 @@ FLAGS = frozenset({"force", "moving", "ironsights", "deduct", "passthrough", "sh
 _KEYWORDS = frozenset({"vs", "vs.", "v", "v.", "versus", "with", "from", "to"})
 _MEANS_SOMETHING_ELSE = frozenset({"none", "party"})
 _DICE_OR_COUNT = re.compile(r"[0-9]*d([0-9]|%|f$).*|[0-9]+df.*|[x*][0-9]+|[0-9]+[x*]")
-_NEEDS_NO_QUOTES = re.compile(r"[^\W\d][\w'.]*( [\w'.()]+|-\w+)*")
+_NEEDS_NO_QUOTES = re.compile(r"[^\W\d][\w'.]*( [\w'.]+| \([a-z ]+\)|-\w+)*")
 _TOUCHING_MINUS = re.compile(r"(.*[^0-9 ])-([0-9]{1,9})")
 
 

@@ -117,8 +117,3 @@ def playing(path, seed=1):
         yield game
     finally:
         game.close()
-
-
-def game_state(table):
-    """A table without the stamps that only tell stale buttons."""
-    return table.with_clock(fight_since=0, round_since=0, turn_since=0)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.game import game_state, playing
+from tests.game import playing
 
 CLEAN = """\
 name,type,hp,dc,weapon,armor,skill.stealth
@@ -36,15 +36,15 @@ def played(table):
 def test_an_export_imports_to_an_equal_table(played):
     export = files(played)["table.json"]
     assert json.loads(export)["version"] == 1
-    assert game_state(imported(played, export, "copy", "table.json")) == game_state(played.table)
+    assert imported(played, export, "copy", "table.json").unstamped() == played.table.unstamped()
 
 
 def test_an_import_can_be_undone(played):
-    before = game_state(played.table)
+    before = played.table.unstamped()
     played.do("!import", file=("empty.json", b'{"format": "gambeson", "version": 1, "table": {}}'))
     assert played.names == []
     played.do("!undo")
-    assert game_state(played.table) == before
+    assert played.table.unstamped() == before
 
 
 def test_importing_a_tables_own_roster_changes_nothing(played):

@@ -12,7 +12,7 @@ from bot.engine.export import read_table, write_table
 from bot.render.length import LONGEST_MESSAGE, length
 from bot.render.tracker import tracker
 from bot.rules.sheet import SKIPPED
-from tests.game import Game, game_state
+from tests.game import Game
 
 NAME = st.sampled_from(["Al", "Bo", "Orc1", "Orc2", "Orc3", "Orc*"])
 SMALL = st.sampled_from(["0", "1", "3", "2d4", "30"])
@@ -48,7 +48,7 @@ def machine_for(system):
 
         @property
         def state(self):
-            return game_state(self.game.table)
+            return self.game.table.unstamped()
 
         @rule(commands=st.lists(COMMAND, min_size=1, max_size=2), speaker=st.sampled_from(["gm", "gm", "gm", "ann"]))
         def play(self, commands, speaker):

@@ -13,7 +13,7 @@ from bot.engine import play
 from bot.store import connection
 from bot.store.records import StoreError
 from grammar.commands.play import Tend
-from tests.game import game_state, playing
+from tests.game import playing
 from tests.live import GAMBESON
 
 RELEASED = Path(__file__).parent / "released"
@@ -31,11 +31,11 @@ def test_a_released_database_and_its_export_open_whole(folder, tmp_path):
         garlax = game["Garlax"]
         assert (garlax.hp, garlax.dc, garlax.bleeding, garlax.armor_hp, garlax.owner) == (8, 17, 1, 29, "@ann")
         assert (game.table.clock.round, game.turn, game["Orc2"].conditions) == (2, "Garlax", {"stunned": 1})
-        stored = game_state(game.table)
+        stored = game.table.unstamped()
         game.do("!gm\n!import", channel="copy", file=("table.json", (folder / "table.json").read_bytes()))
-        assert game_state(game.room("copy").table) == stored
+        assert game.room("copy").table.unstamped() == stored
         game.do("!import", channel="copy", file=("roster.csv", (folder / "roster.csv").read_bytes()))
-        assert game_state(game.room("copy").table) == stored
+        assert game.room("copy").table.unstamped() == stored
 
         assert "Orc1 hit Garlax for 8" in game.do("!summary 1").text
         assert "Hans wounds Truck" in game.do("!log", channel="front").text
@@ -73,15 +73,6 @@ def test_a_database_that_is_not_this_releases_is_refused_untouched(tmp_path, spo
     run = subprocess.run([*GAMBESON, "play", "--db", path], input="party", capture_output=True, text=True)
     assert (run.returncode, cause in run.stderr, "Traceback" in run.stderr) == (1, True, False)
     assert path.read_bytes() == before
-
-
-def test_a_read_only_database_changes_nothing_and_recovers(table):
-    """File modes do not bind root, so this makes the connection itself read-only."""
-    table.run(table.store._writer._connection.execute("PRAGMA query_only = ON"))
-    assert "read-only. Nothing changed" in table.refuse("!damage Mira 1")
-    table.do("!damage Mira 2")
-    table.restart()
-    assert table["Mira"].hp == 8
 
 
 def test_two_processes_on_one_file_never_overwrite_each_other(tmp_path):

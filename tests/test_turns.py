@@ -1,6 +1,11 @@
 """Turns, mobs, and the buttons that go with them."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grammar.phrases import quote
+from tests.game import playing
 
 
 @pytest.fixture
@@ -99,7 +104,9 @@ def test_a_fighter_can_press_for_several_targets(game):
 def test_morale_and_a_surrender_take_one_press_each(fight):
     summary = fight.do("!damage Orc1 99\n!round")
     assert "Should check morale:** Orc2, Orc3" in summary.text
+    fight.do("!next")
     checked = fight.press(summary.buttons["Morale"], dice=[15, 2])
+    assert not fight.press(summary.buttons["Morale"]).ok
     fight.press(checked.buttons["Accept surrender"])
     assert (fight["Orc2"].conditions, fight["Orc3"].conditions) == ({}, {"surrendered": None})
     fight.do("!npc clear")
@@ -111,3 +118,26 @@ def test_the_recap_names_whoever_is_still_bleeding(fight):
     text = fight.do("!fight end").text
     assert "Orc1 dealt 4" in text
     assert "Still bleeding: Mira" in text
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    with playing(tmp_path_factory.mktemp("names") / "game.db") as game:
+        game.do("!gm\n!char add Hero hp=9 init=50")
+        yield game
+
+
+NAME_PIECES = [*"aZé龙 -'.,()*+:=#\\×’29", " (2)", " 3", "d6", "x2", "shield", "dc", "end", "-4", " 1-2", "v", "adv"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(NAME_PIECES), min_size=1, max_size=5).map("".join))
+def test_any_name_that_is_accepted_gets_buttons_that_work(arena, name):
+    call = arena.say(f'!npc add "{name}" hp=9\n!fight')
+    if call.ok:
+        label = arena.names[-1]
+        try:
+            assert arena.press(call.buttons[label], dice=[1]).outcome.facts[0].target.name == label
+            arena.do(f"!damage {quote(label)} 1\n!condition {quote(label)} stunned\n!sheet {quote(label)}")
+        finally:
+            arena.do(f'!npc remove "{name}"')

@@ -15,7 +15,6 @@ from bot.chat.permissions import lacking, missing_to_send, own_permissions
 from bot.chat.requests import from_interaction
 from bot.chat.workshop import Workshop
 from bot.engine.engine import Engine
-from bot.render.buttons import GM_VIEW
 from bot.render.compose import with_prefix
 from bot.render.help import WELCOME
 from bot.render.view import lines
@@ -38,7 +37,7 @@ class Gambeson(discord.AutoShardedClient):
         listen(self)
 
     async def setup_hook(self) -> None:
-        self.desk.prefixes = await self._store.read(lookups.prefixes)
+        self.desk.scribe.prefixes = await self._store.read(lookups.prefixes)
         if self.shard_ids is None or 0 in self.shard_ids:
             await slash.sync(self.tree, self._store)
         log.info("Invite the bot to a server with %s", invite_link(self.application_id or 0))
@@ -57,7 +56,6 @@ class Gambeson(discord.AutoShardedClient):
         )
         if not self._sweep.is_running():
             self._sweep.start()
-        await self.desk.trackers.refresh_outdated()
 
     async def on_heard(self, heard: Heard) -> None:
         await self.desk.take_message(heard)
@@ -66,7 +64,7 @@ class Gambeson(discord.AutoShardedClient):
         if interaction.type == discord.InteractionType.component and (found := buttons.pressed(interaction)):
             press, command = found
             request = from_interaction(interaction, command, press)
-            await self.desk.take_interaction(interaction, request, "speaker" if command == GM_VIEW else "fitting")
+            await self.desk.take_interaction(interaction, request, "speaker" if press.scope == "view" else "fitting")
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self.desk.trackers.notice_deletion(event.channel_id, {event.message_id})
@@ -78,7 +76,7 @@ class Gambeson(discord.AutoShardedClient):
         for channel in filter(None, (guild.system_channel, *guild.text_channels)):
             if not missing_to_send(channel, permissions := own_permissions(channel)):
                 missing = [name for name in PERMISSIONS if not getattr(permissions, name)]
-                welcome = with_prefix(WELCOME, self.desk.shown_prefix(str(guild.id)))
+                welcome = with_prefix(WELCOME, self.desk.scribe.shown_prefix(str(guild.id)))
                 await channel.send(lines(welcome, lacking(*missing) if missing else ""))
                 return
         log.warning("Joined server %s, but may not write in any of its channels.", guild.id)

@@ -14,13 +14,13 @@ log = logging.getLogger(__name__)
 
 
 async def keep_house(client: discord.AutoShardedClient, desk: Desk) -> None:
-    desk.engine.cache.sweep()
-    desk.trackers.sweep()
+    desk.sweep()
     store = desk.engine.store
     try:
+        await desk.trackers.refresh_outdated()
         await _note_departures(client, store)
         for server in await store.write(upkeep.sweep, time.time()):
-            desk.prefixes.pop(server, None)
+            desk.scribe.prefixes.pop(server, None)
             log.info("Deleted the data of server %s, which the bot left 30 days ago.", server)
     except StoreError as error:
         log.warning("Old data stays until the next sweep, because %s.", error)

@@ -66,7 +66,8 @@ def explained() -> Iterator[None]:
     except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
         raise LoginError(f"Discord cannot be reached ({error}). Check the network, and try again.") from None
     except discord.ConnectionClosed as error:
-        raise LoginError(f"Discord closed the gateway with code {error.code}. Check the shard settings.") from None
+        advice = " Check the shard settings." * (error.code in (4010, 4011))
+        raise LoginError(f"Discord closed the gateway with code {error.code}.{advice}", error.code == 4004) from None
 
 
 async def examine_token(token: str) -> Application:

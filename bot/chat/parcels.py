@@ -56,8 +56,11 @@ def parcels(post: Post, may_attach: bool = True) -> list[Parcel]:
         text, files = lines(text, small(f"A file is left out. {lacking('attach_files')}")), []
     texts = parts(text)
     if len(texts) > _MOST_PARTS and may_attach:
-        ending = [line for line in texts[-1].split("\n")[-2:] if line.startswith(("▶", "-# #"))]
-        texts = [texts[0], lines("That is too long for the chat, so the whole of it is in this file.", *ending)]
+        texts = [
+            texts[0],
+            "…\n-# That is too long for the chat. The file has the whole of it, and this is its end.",
+            texts[-1],
+        ]
         files = [File("reply.md", text.encode()), *files]
     return [*map(Parcel, texts[:-1]), Parcel(texts[-1], files, post.rows, post.pings)]
 

@@ -18,7 +18,8 @@ def permissions_in(channel: object, member: discord.Member) -> discord.Permissio
 def own_permissions(channel: object) -> discord.Permissions:
     """A DM has no limits. Neither, as far as can be told, has a channel that is not in the cache."""
     guild: discord.Guild | None = getattr(channel, "guild", None)
-    return (guild and guild.me and permissions_in(channel, guild.me)) or _EVERYTHING
+    known = permissions_in(channel, guild.me) if guild and guild.me else None
+    return _EVERYTHING if known is None else known
 
 
 def missing_to_send(channel: object, permissions: discord.Permissions) -> list[str]:

@@ -19,14 +19,18 @@ from grammar.message import Line, command_lines, inline_rolls
 VISITING = "visiting"
 """The server of a user-installed app's rolls, in places where the bot is absent. It has no tables."""
 
-_MENTION = re.compile(r"<(?:@!?|#)([0-9]{1,20})>")
+_MENTION = re.compile(r"<(?:@!?|#)([1-9][0-9]{0,18})>")
 
 
 def from_message(heard: Heard, prefix: str, me: int) -> Request | None:
     """Gives nothing if the message holds nothing for this bot."""
     content, addressed = heard.content, False
     if "<@" in content:
-        lead = re.compile(rf"^[^\S\n]*<@!?{me}>[,:]?[^\S\n]*(?:{re.escape(prefix)}|!)?", re.MULTILINE)
+        # Discord offers the bot's own role under the same name as the bot.
+        role = heard.channel.guild.self_role if heard.channel and "<@&" in content else None
+        lead = re.compile(
+            rf"^[^\S\n]*<@(?:!?{me}|&{role.id if role else me})>[,:]?[^\S\n]*(?:{re.escape(prefix)}|!)?", re.MULTILINE
+        )
         content, addressed = lead.sub(lambda _: prefix, content), bool(lead.search(content))
     lines: Sequence[Line] = command_lines(content, prefix)
     only_if: Any = None
@@ -93,7 +97,8 @@ def _parent(channel: object) -> str | None:
 def _author_manages(heard: Heard, realm: Realm) -> bool:
     if not isinstance(author := heard.message.author, discord.Member):
         return not heard.in_a_server
-    return _manages(permissions_in(heard.channel, author) or author.guild_permissions, realm)
+    here = permissions_in(heard.channel, author)
+    return _manages(author.guild_permissions if here is None else here, realm)
 
 
 def _manages(permissions: discord.Permissions | None, realm: Realm) -> bool:
@@ -103,7 +108,7 @@ def _manages(permissions: discord.Permissions | None, realm: Realm) -> bool:
 
 def _find(guild: discord.Guild | None, me: int, reference: str) -> str | None:
     if found := _MENTION.fullmatch(reference):
-        return None if int(found[1]) == me else str(int(found[1]))
+        return None if int(found[1]) == me else found[1]
     channels = [*guild.channels, *guild.threads] if guild and reference.startswith("#") else []
     named = [channel for channel in channels if channel.name.lower() == reference[1:].lower()]
     return str(named[0].id) if len(named) == 1 else None

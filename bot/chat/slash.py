@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import re
+from itertools import pairwise
 from typing import TypeVar
 
 import discord
@@ -11,12 +12,13 @@ from discord import app_commands
 
 from bot.chat.autocomplete import Autocomplete, Interaction
 from bot.chat.desk import Desk
-from bot.chat.outlets import Audience, InteractionOutlet, plain_reply
-from bot.chat.requests import from_interaction
+from bot.chat.outlets import Audience, InteractionOutlet, notice
+from bot.chat.requests import VISITING, from_interaction, place_of
+from bot.render.help import VISITOR_HELP
 from bot.store import lookups
 from bot.store.records import StoreError
 from bot.store.store import Store
-from grammar.parser import verb_of
+from grammar.parser import split_comment, verb_of
 from grammar.phrases import quote
 from grammar.spelling import plain
 
@@ -25,7 +27,7 @@ log = logging.getLogger(__name__)
 _Command = TypeVar("_Command")
 
 _ENDS_IN_DICE = re.compile(r"(^|[^a-z])d[0-9%f][^a-z]*$", re.IGNORECASE)
-_MODIFIER_ON_DICE = "Dice have already hit, so no roll takes that modifier. A bonus goes on the dice: `1d8+1`."
+_MODIFIER_ON_DICE = "That modifier would go on each of those dice. If that is meant, write it with them: `1d8+1`."
 _PUBLIC = "Show it to the whole channel"
 
 
@@ -62,7 +64,7 @@ def command_tree(client: discord.Client, desk: Desk) -> app_commands.CommandTree
     @app_commands.describe(text="The command, as you would type it", file="The file, for import")
     @app_commands.autocomplete(text=offers.command)
     async def do(interaction: Interaction, text: str, file: discord.Attachment | None = None) -> None:
-        prefix = desk.prefixes.get(str(interaction.guild_id), "!")
+        prefix = desk.scribe.prefix(str(interaction.guild_id))
         verb = verb_of(text := text.strip().removeprefix(prefix))
         # These are slow enough to be deferred, and a deferral must already know who sees the answer.
         private = verb and verb.name in ("sim", "export") and "\n" not in text
@@ -93,11 +95,11 @@ def command_tree(client: discord.Client, desk: Desk) -> app_commands.CommandTree
         modifier: int = 0,
         options: str = "",
     ) -> None:
-        if modifier and _ENDS_IN_DICE.search(plain(target)):  # Written out, it would join those dice.
-            await InteractionOutlet(interaction, "speaker").deliver(plain_reply(_MODIFIER_ON_DICE))
-            return
-        words = (attacker and f"{attacker} vs", target, _signed(modifier), options, weapon and f"with {weapon}")
-        await run(interaction, "attack", *map(_one_line, words))
+        words = [attacker and f"{attacker} vs", target, _signed(modifier), weapon and f"with {weapon}", options]
+        if _joins_dice(words):
+            await InteractionOutlet(interaction, "speaker").deliver(notice(_MODIFIER_ON_DICE))
+        else:
+            await run(interaction, "attack", _one_line(*words))
 
     @tree.command(description="Check a skill against a task")
     @_anywhere
@@ -109,7 +111,7 @@ def command_tree(client: discord.Client, desk: Desk) -> app_commands.CommandTree
     )
     @app_commands.autocomplete(skill=offers.skill, task=offers.task)
     async def skill(interaction: Interaction, skill: str, task: str, modifier: int = 0, secret: bool = False) -> None:
-        await run(interaction, "secret" * secret, "skill", _one_line(skill), _signed(modifier), "vs", _one_line(task))
+        await run(interaction, "secret" * secret, "skill", _one_line(skill, _signed(modifier), "vs", task))
 
     @tree.command(description="The exact chances of any roll, attack, skill check or shot")
     @_anywhere
@@ -123,7 +125,10 @@ def command_tree(client: discord.Client, desk: Desk) -> app_commands.CommandTree
     @app_commands.describe(topic="A command, a game or a topic")
     @app_commands.autocomplete(topic=offers.topic)
     async def show_help(interaction: Interaction, topic: str = "") -> None:
-        await run(interaction, "help", _one_line(topic), audience="speaker")
+        if place_of(interaction)[0] == VISITING and not topic:
+            await InteractionOutlet(interaction, "speaker").deliver(notice(VISITOR_HELP))
+        else:
+            await run(interaction, "help", _one_line(topic), audience="speaker")
 
     return tree
 
@@ -137,9 +142,17 @@ def _signed(modifier: int) -> str:
     return f"{modifier:+}" if modifier else ""
 
 
-def _one_line(option: str) -> str:
-    """A line break would start a second command."""
-    return " ".join(option.split())
+def _one_line(*options: str) -> str:
+    """A line break would start a second command, and a comment in one option would swallow the next."""
+    pieces = [split_comment(" " + " ".join(option.split())) for option in options]
+    comments = " ".join(comment for _, comment in pieces if comment)
+    return " ".join(filter(None, [*(text.strip() for text, _ in pieces), comments and f"# {comments}"]))
+
+
+def _joins_dice(options: list[str]) -> bool:
+    """Whether a modifier, once written out, would become part of the dice before it."""
+    pieces = [plain(option).strip() for option in options if option.strip()]
+    return any(_ENDS_IN_DICE.search(first) and second[:1] in "+-" for first, second in pairwise(pieces))
 
 
 async def sync(tree: app_commands.CommandTree[discord.Client], store: Store) -> None:

@@ -20,9 +20,9 @@ async def whisper(client: discord.Client, whispers: Mapping[str, Post], cause: i
     """Returns what the channel should be told about them."""
     sent, failed = [], []
     for number, (user, post) in enumerate(whispers.items()):
-        text = lines(post.text, small(f"From <#{channel}>") if channel else "")
         try:
             dm = await persist(partial(client.create_dm, discord.Object(int(user))))
+            text = lines(post.text, small(f"From <#{channel}>") if channel and channel != dm.id else "")
             for part, parcel in enumerate(parcels(replace(post, text=text))):
                 mark = nonce(cause, f"d{number}", part)
                 await persist(lambda: dm.send(**parcel.arguments(), nonce=mark))  # noqa: B023

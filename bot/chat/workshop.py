@@ -32,10 +32,15 @@ class Workshop:
         self._hire = hire
         self._workers: Executor | None = None
         self._jobs = 0
+        # A simulation always takes seconds, so one worker is kept for odds, which mostly take none.
+        self._simulating = asyncio.Semaphore(WORKERS - 1)
         self._idle: asyncio.TimerHandle | None = None
 
     async def solve(self, question: questions.Question) -> Answer:
-        return await self._run(questions.answer, question)
+        if not isinstance(question, questions.SimQuestion):
+            return await self._run(questions.answer, question)
+        async with self._simulating:
+            return await self._run(questions.answer, question)
 
     async def draw(self, picture: Picture) -> File:
         return await self._run(_draw, picture)
@@ -56,7 +61,7 @@ class Workshop:
         except BrokenExecutor:
             if workers is self._workers:
                 self.close()
-            raise Refusal("That work was stopped, most likely for lack of memory on my host. Try again.") from None
+            raise Refusal("My host stopped that work, for a restart or for lack of memory. Try again.") from None
         finally:
             self._jobs -= 1
             if not self._jobs:

@@ -3,12 +3,15 @@
 import asyncio
 import logging
 import random
+import time
 from collections.abc import Awaitable, Callable
-from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
 
 from bot.dice.source import Cup, Source
 from bot.engine.cache import RoomCache
 from bot.engine.gather import gather
+from bot.engine.locks import Locks
 from bot.engine.play import Records
 from bot.engine.request import Request
 from bot.engine.resolve import Outcome, resolve
@@ -17,7 +20,7 @@ from bot.odds.answers import Answer
 from bot.odds.questions import Question
 from bot.rules.table import Table
 from bot.store import journal, lookups, rooms
-from bot.store.records import Duplicate, Room, Stale, StoreError
+from bot.store.records import Commit, Duplicate, Room, Stale, StoreError
 from bot.store.store import Store
 from grammar.errors import Refusal
 from grammar.parser import verb_of
@@ -28,6 +31,8 @@ Solver = Callable[[Question], Awaitable[Answer]]
 """Answers a question somewhere off the event loop."""
 
 _TRIES = 100
+_SECONDS_WITHOUT_RECEIPTS = 10
+_UNLOGGED = ("secret", "blind", "save", "npc", "char")
 _UNEXPECTED = "Something went wrong on my side, and nothing changed. The details are in my log."
 
 
@@ -36,12 +41,13 @@ class Engine:
         self.store = store
         self.cache = RoomCache()
         self._dice, self._solver = dice, solver
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks()
+        self._no_receipts_until = 0.0
         self._asking: set[str] = set()
 
     async def play(self, request: Request) -> Outcome:
         """Never raises. When it returns, any change is on disk. Questions are left for `answer`."""
-        async with self._lock(request.channel):
+        async with self._locks[request.channel]:
             try:
                 return await self._play_until_current(request)
             except StoreError as error:
@@ -85,11 +91,6 @@ class Engine:
         inherited = await self.look(server, parent)
         return Room(channel, server, Table(inherited.table.rules), inherited.gms)
 
-    def _lock(self, channel: str) -> asyncio.Lock:
-        if (lock := self._locks.get(channel)) is None:
-            lock = self._locks[channel] = asyncio.Lock()
-        return lock
-
     async def _play_until_current(self, request: Request) -> Outcome:
         """Starts again if another process changed the table meanwhile. Nothing of the first try was announced."""
         for tries in range(_TRIES):
@@ -103,7 +104,7 @@ class Engine:
 
     async def _play_once(self, request: Request) -> Outcome:
         room = await self.look(request.server, request.channel, request.parent)
-        if {"table": not room.revision, "inline": not room.table.rules.inline}.get(request.only_if or ""):
+        if request.only_if and not (room.table.rules.inline if request.only_if == "inline" else room.revision):
             return Outcome(request, room, room)
         try:
             outcome = await self._resolve(request, room)
@@ -112,13 +113,9 @@ class Engine:
             outcome = Outcome(request, room, room, refusal=refusal.with_traceback(None))
 
         try:
-            outcome.elsewhere = await self.store.commit(outcome.commit)
+            outcome.elsewhere = await self._commit(outcome.commit)
         except Duplicate as duplicate:
-            return await self._repeat(request, room, duplicate.position)
-        except StoreError as error:
-            if outcome.after is not room or outcome.effects:
-                raise
-            log.warning("Answering without a receipt, because %s. %s", error, _context(request))
+            return await self._repeat(request, duplicate.position)
         self._dice.keep()
 
         if outcome.effects.forget_table or request.channel in outcome.elsewhere:
@@ -137,8 +134,22 @@ class Engine:
         await gather(self.store, request, room, steps, records)
         return resolve(request, room, steps, records, Cup(self._dice))
 
-    async def _repeat(self, request: Request, room: Room, position: int | None) -> Outcome:
+    async def _commit(self, commit: Commit) -> list[str]:
+        """What changes nothing is answered even if its receipt cannot be written, and for a while does not try."""
+        if commit.after is not commit.before or commit.effects:
+            return await self.store.commit(commit)
+        try:
+            paused = time.monotonic() < self._no_receipts_until
+            await self.store.commit(replace(commit, receipt=None) if paused else commit)
+        except StoreError as error:
+            log.warning("Answering without receipts, because %s.", error)
+            self._no_receipts_until = time.monotonic() + _SECONDS_WITHOUT_RECEIPTS
+        return []
+
+    async def _repeat(self, request: Request, position: int | None) -> Outcome:
         self._dice.put_back()
+        self.cache.drop(request.channel)  # It may have been another process that handled it.
+        room = await self.look(request.server, request.channel, request.parent)
         outcome = Outcome(request, room, room, repeat=True)
         for entry in await self.store.read(journal.at, room.channel, position) if position else ():
             outcome.entry, outcome.facts = entry, list(entry.events)
@@ -146,10 +157,10 @@ class Engine:
 
 
 def _context(request: Request) -> str:
-    """Enough to find and repeat a fault. What a secret roll was stays out of the log."""
+    """Enough to find and repeat a fault. Secret rolls and the numbers of sheets stay out of the log."""
     shown = []
     for line in request.lines[:5]:
         verb = verb_of(line.text)
-        shown.append(verb.name if verb and verb.name in ("secret", "blind", "save") else line.text[:200])
+        shown.append(verb.name if verb and verb.name in _UNLOGGED else line.text[:200])
     where = f"server={request.server!r} channel={request.channel!r} user={request.user!r}"
     return f"{where} id={request.id} commands={shown!r}"

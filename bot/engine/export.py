@@ -21,7 +21,7 @@ FORMAT = "gambeson"
 VERSION = 1
 
 _LARGEST_ID = 2**53
-_USER = re.compile(r"[0-9]{1,20}|@.{1,100}")
+_USER = re.compile(r"[0-9]{1,19}|@.{1,100}")
 _RULE_CONDITIONS = 2  # A shot can add `suppressed` and `down` to a full sheet.
 
 
@@ -37,7 +37,7 @@ class _Export(Stored, frozen=True):
 
 
 def write_table(table: Table) -> bytes:
-    compact = msgspec.json.encode(_Export(FORMAT, VERSION, _timeless(table)))
+    compact = msgspec.json.encode(_Export(FORMAT, VERSION, table.unstamped()))
     indented = msgspec.json.format(compact, indent=1)
     return indented if len(indented) <= limits.IMPORT.most else compact
 
@@ -53,12 +53,7 @@ def read_table(text: str) -> Table:
     except (msgspec.DecodeError, RecursionError) as error:
         raise Refusal(f"That is not a whole Gambeson export: {escape(shorten(str(error), 200))}.") from None
     _check_table(table)
-    return _timeless(replace(table, characters=dict(sorted(table.characters.items()))))
-
-
-def _timeless(table: Table) -> Table:
-    """Journal positions mean nothing at another table."""
-    return table.with_clock(fight_since=0, round_since=0, turn_since=0)
+    return replace(table, characters=dict(sorted(table.characters.items()))).unstamped()
 
 
 def _check_table(table: Table) -> None:

@@ -9,7 +9,8 @@ from msgspec import Struct
 from grammar.message import Line
 
 Realm = Literal["channel", "server"]
-Scope = Literal["turn", "round", "table", "roll"]
+Scope = Literal["turn", "round", "ruling", "table", "view", "roll"]
+"""How long a button lasts. A "view" lasts as a "table" does, and is answered privately."""
 
 
 class Upload(Struct, frozen=True):

@@ -114,6 +114,8 @@ def _refuse_stale(press: Press, room: Room) -> None:
         raise Refusal("That button belongs to a table that was deleted.")
     if press.scope == "turn" and press.since != clock.turn_since:
         raise Refusal("That button's turn has moved on, so nothing was done. Use the newest buttons.")
+    if press.scope == "ruling" and press.since != clock.ruling_since:
+        raise Refusal("That button has been used, or its round has ended, so nothing was done.")
     if press.scope == "round" and not (clock.fighting and press.since == clock.round_since):
         raise Refusal("That round has already ended, so nothing was done.")
 
@@ -144,11 +146,12 @@ def _entry(play: Play, steps: list[Step], events: list[Event]) -> Entry:
 def _stamped(play: Play, begins: Opens, position: int) -> Table:
     """Marks the fight, round or moment that this change begins, which makes the buttons of the last one stale."""
     table, old = play.table, play.room.table
-    if begins == Opens.FIGHT:
-        return table.with_clock(fight_since=position, round_since=position, turn_since=position)
-    if begins == Opens.ROUND:
-        return table.with_clock(round_since=position, turn_since=position)
+    if begins:
+        fight = position if begins == Opens.FIGHT else table.clock.fight_since
+        return table.with_clock(fight_since=fight, round_since=position, turn_since=position, ruling_since=position)
     press, up, was = play.request.press, table.up, old.up
+    if press and press.scope == "ruling":
+        table = table.with_clock(ruling_since=position)
     acted = bool(press and press.scope == "turn") or bool(up and was and up.attacks != was.attacks)
     if acted or (table.clock.turn, table.clock.fighting) != (old.clock.turn, old.clock.fighting):
         return table.with_clock(turn_since=position)

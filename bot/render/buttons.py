@@ -19,9 +19,6 @@ from grammar.markup import shorten
 from grammar.phrases import quote
 from grammar.spelling import key
 
-GM_VIEW = "party"
-"""The command of the GM view button, whose answer is for the presser alone."""
-
 SUMMARIES = (RoundEnded, SummaryShown, FightEnded)
 
 _A_ROW = 5
@@ -44,7 +41,7 @@ def end_round_button(room: Room) -> Button:
 
 
 def gm_view_button(room: Room) -> Button:
-    return Button("GM view", GM_VIEW, Press("table", room.founded))
+    return Button("GM view", "party", Press("view", room.founded))
 
 
 def under(outcome: Outcome) -> list[Button]:
@@ -52,12 +49,13 @@ def under(outcome: Outcome) -> list[Button]:
     if outcome.again:
         return [Button("Again", outcome.again, Press("roll"))]
     room, entry, buttons = outcome.after, outcome.entry, []
+    ruling = Press("ruling", room.founded, room.table.clock.ruling_since)
     ended = [fact.summary for fact in outcome.facts if isinstance(fact, RoundEnded)]
     if ended and ended[-1].shaken:
-        buttons.append(Button("Morale", f"morale {_typed(ended[-1].shaken)}", turn_press(room)))
+        buttons.append(Button("Morale", f"morale {_typed(ended[-1].shaken)}", ruling))
     checks = [fact for fact in outcome.facts if isinstance(fact, MoraleChecked)]
     if broken := [check.name for check in checks if check.test.verdict == "surrenders"]:
-        buttons.append(Button("Accept surrender", f"condition {_typed(broken)} surrendered", turn_press(room)))
+        buttons.append(Button("Accept surrender", f"condition {_typed(broken)} surrendered", ruling))
     if hides_a_summary(outcome):
         buttons.append(gm_view_button(room))
     if entry and entry.kind == "change":

@@ -11,6 +11,10 @@ WELCOME = lines(
     "Try `!attack 2d8 vs 3d6+1` or `!roll 1d20+5`.",
     "To run a fight, `!help` takes you there in four steps. Each channel is a table of its own.",
 )
+VISITOR_HELP = lines(
+    "**Gambeson** is here as your own app, so it only rolls: `/roll`, `/attack`, `/skill` and `/odds`.",
+    "For sheets, wounds and fights, add it to the server.",
+)
 
 
 @describe.register

@@ -17,9 +17,10 @@ def call(outcome: Outcome) -> Post | None:
     """Says whose turn it is, if this change made the last call's buttons stale."""
     room, old = outcome.after, outcome.before.table.clock
     table, clock = room.table, room.table.clock
-    if not clock.fighting or clock.turn_since == old.turn_since or not table.characters:
+    began_it = outcome.entry and outcome.repeat and clock.turn_since == outcome.entry.position
+    if not (clock.fighting and table.characters and (began_it or clock.turn_since != old.turn_since)):
         return None
-    moved = (clock.turn, clock.round_since) != (old.turn, old.round_since)
+    moved = outcome.repeat or (clock.turn, clock.round_since) != (old.turn, old.round_since)
     if (up := table.up) is None:
         gms = [gm for gm in room.gms if gm != outcome.request.user]
         text = f"▶ No one has a turn left. {' '.join(map(mention, room.gms)) or 'The GM'} ends the round."

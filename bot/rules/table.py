@@ -24,6 +24,7 @@ class Clock(Stored, frozen=True):
     fight_since: int = 0
     round_since: int = 0
     turn_since: int = 0
+    ruling_since: int = 0  # The GM's buttons for morale and surrender, which outlast a turn.
 
 
 class Patch(Stored, frozen=True):
@@ -58,6 +59,10 @@ class Table(Stored, frozen=True):
 
     def with_clock(self, **parts: object) -> "Table":
         return replace(self, clock=replace(self.clock, **parts))
+
+    def unstamped(self) -> "Table":
+        """Without its journal positions, which mean nothing at another table."""
+        return replace(self, clock=Clock(self.clock.round, self.clock.fighting, self.clock.turn))
 
     def patched(self, patch: Patch) -> "Table":
         merged = {**self.characters, **patch.characters}

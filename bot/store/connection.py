@@ -9,7 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import aiosqlite
 
-from bot.store.records import StoreError
+from bot.store.records import ReadOnly, StoreError
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -31,34 +31,51 @@ _CAUSES = {
 class Connection(aiosqlite.Connection):
     """Can run a whole function on its thread. An await for each statement would cost more than the sync to disk."""
 
+    async def run(self, work: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+        execute: Any = self._execute
+        return await execute(work, self._conn, *arguments, **named)
+
+
+class Link:
+    """A connection that is opened when it is first needed, and again after `close`."""
+
+    def __init__(self, path: Path, *, writes: bool) -> None:
+        self._path, self._writes = path, writes
+        self._connection: Connection | None = None
+        self._changing = asyncio.Lock()
+
     async def run(
         self,
         work: Callable[Concatenate[sqlite3.Connection, _Arguments], _Result],
         *arguments: _Arguments.args,
         **named: _Arguments.kwargs,
     ) -> _Result:
-        execute: Any = self._execute
         try:
-            result: _Result = await execute(work, self._conn, *arguments, **named)
+            connection = self._connection or await self._connect()
+            result: _Result = await connection.run(work, *arguments, **named)
         except sqlite3.Error as error:
             raise explained(error) from error
         return result
 
+    async def close(self) -> None:
+        async with self._changing:
+            connection, self._connection = self._connection, None
+            if connection:
+                await connection.close()
 
-async def connect(path: Path, *, writes: bool) -> Connection:
-    # Opened first, since aiosqlite's thread outlives a failure to open, and complains once the loop has closed.
-    try:
-        db = await asyncio.to_thread(_open, path, writes)
-    except sqlite3.Error as error:
-        raise explained(error) from error
-    connection = Connection(lambda: db, iter_chunk_size=64)
-    await connection
-    return connection
+    async def _connect(self) -> Connection:
+        async with self._changing:
+            if self._connection is None:
+                # Opened first, since aiosqlite's thread outlives a failure, and complains once the loop has closed.
+                db = await asyncio.to_thread(_open, self._path, self._writes)
+                await (connection := Connection(lambda: db, iter_chunk_size=64))
+                self._connection = connection
+            return self._connection
 
 
 def explained(error: sqlite3.Error) -> StoreError:
     kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-    return StoreError(_CAUSES.get(kind, "the database reported an error"))
+    return (ReadOnly if kind == "SQLITE_READONLY" else StoreError)(_CAUSES.get(kind, "the database reported an error"))
 
 
 def migrations() -> list[str]:

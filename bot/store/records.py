@@ -15,6 +15,10 @@ class StoreError(Exception):
     """The database cannot be used just now. The message names the cause, and is fit to show."""
 
 
+class ReadOnly(StoreError):
+    pass
+
+
 class Stale(Exception):
     """The table was changed after it was read, by another process or by someone's being forgotten."""
 

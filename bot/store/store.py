@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.store import commits
-from bot.store.connection import Connection, connect
+from bot.store.connection import Link, schema_version
 from bot.store.records import Commit, StoreError
 from bot.store.writer import Writer
 
@@ -18,7 +18,7 @@ _Result = TypeVar("_Result")
 class Store:
     """Runs the functions of `rooms`, `journal`, `lookups` and `upkeep`. Any of them may end in a `StoreError`."""
 
-    def __init__(self, reader: Connection, writer: Writer) -> None:
+    def __init__(self, reader: Link, writer: Writer) -> None:
         self._writer = writer
         self.read = reader.run
 
@@ -49,9 +49,10 @@ async def open_store(path: Path) -> AsyncIterator[Store]:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StoreError(f"its folder cannot be made ({error.strerror})") from error
+    link, reader = Link(path, writes=True), Link(path, writes=False)
+    writer = Writer(link, reader)
     async with contextlib.AsyncExitStack() as stack:
-        writer = Writer(path, await connect(path, writes=True))
-        stack.push_async_callback(writer.close)
-        reader = await connect(path, writes=False)
-        stack.push_async_callback(reader.close)
+        for close in (link.close, reader.close, writer.finish):
+            stack.push_async_callback(close)
+        await link.run(schema_version)  # Opening it creates or migrates it, or refuses it now.
         yield Store(reader, writer)

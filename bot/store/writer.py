@@ -3,12 +3,11 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from bot.store import commits
-from bot.store.connection import Connection, connect, explained
-from bot.store.records import Commit
+from bot.store.connection import Link, explained
+from bot.store.records import Commit, ReadOnly
 
 Write = Commit | Callable[[sqlite3.Connection], Any]
 
@@ -16,9 +15,8 @@ _MOST_IN_A_BATCH = 500
 
 
 class Writer:
-    def __init__(self, path: Path, connection: Connection) -> None:
-        self._path = path
-        self._connection: Connection | None = connection
+    def __init__(self, link: Link, reader: Link) -> None:
+        self._link, self._reader = link, reader
         self._waiting: list[tuple[Write, asyncio.Future[Any]]] = []
         self._task: asyncio.Task[None] | None = None
 
@@ -30,30 +28,30 @@ class Writer:
             self._task = asyncio.create_task(self._drain())
         return await done
 
-    async def close(self) -> None:
+    async def finish(self) -> None:
         if self._task:
             await self._task
-        await self._disconnect()
 
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting[:_MOST_IN_A_BATCH], self._waiting[_MOST_IN_A_BATCH:]
             try:
-                self._connection = self._connection or await connect(self._path, writes=True)
-                results = await self._connection.run(_commit, [work for work, _ in batch])
+                results = await self._write([work for work, _ in batch])
             except Exception as error:
                 results = [error] * len(batch)
-                # A connection that was opened on a read-only file stays read-only, so the next write gets a new one.
-                await self._disconnect()
             for (_, done), result in zip(batch, results, strict=True):
                 if not done.cancelled():
                     (done.set_exception if isinstance(result, Exception) else done.set_result)(result)
         self._task = None
 
-    async def _disconnect(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection:
-            await connection.close()
+    async def _write(self, works: list[Write]) -> list[Any]:
+        try:
+            return await self._link.run(_commit, works)
+        except ReadOnly:
+            # A process that found the files read-only keeps them so for as long as any of its connections is open.
+            await self._link.close()
+            await self._reader.close()
+            return await self._link.run(_commit, works)
 
 
 def _commit(db: sqlite3.Connection, batch: list[Write]) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import random
 import re
 import sqlite3
@@ -12,7 +13,7 @@ import psutil
 import pytest
 
 from bot.store import upkeep
-from tests.live import Live, until
+from tests.live import GAMBESON, Live, labels, until
 
 WALLS = "!gm\n!npc add Wall x2 hp=100000 bleeds=no hidden=no"
 BOTH = "!attack 1d1 vs Wall1\n!attack 1d1 vs Wall2"
@@ -75,12 +76,14 @@ async def test_what_is_delivered_twice_is_applied_and_answered_once(bot):
 async def test_a_reply_that_a_crash_cut_off_is_sent_when_its_message_comes_again(bot):
     await bot.ask(WALLS)
     bot.fail(429, path="POST /channels", retry_after=60)
-    message = bot.say("!damage Wall1 7")
+    message = bot.say("!damage Wall1 7\n!fight")
     await until(lambda: not bot._faults)
     await bot.crash()
     await bot.start()
     bot.say("", message_id=message)
-    assert "99993/100000" in (await bot.answer()).text
+    answer = await bot.answer()
+    assert "99993/100000" in answer.text
+    assert "Next" in labels(answer)
     assert bot.stored()["Wall1"].hp == 99993
 
 
@@ -160,6 +163,38 @@ async def test_a_full_disk_changes_nothing_and_recovers(bot):
     usual = process.rlimit(psutil.RLIMIT_FSIZE)
     process.rlimit(psutil.RLIMIT_FSIZE, (bot.database.with_name("live.db-wal").stat().st_size, usual[1]))
     await assert_nothing_changes_until(bot, "full", lambda: process.rlimit(psutil.RLIMIT_FSIZE, usual))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It relies on Linux's file modes.")
+async def test_a_read_only_database_changes_nothing_and_recovers(bot):
+    await bot.ask(WALLS)
+    await bot.crash()
+
+    def allow(mode):
+        for file in bot.database.parent.glob("live.db*"):
+            file.chmod(mode)
+
+    allow(0o444)
+    bound_by_modes = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    await bot.start([*bound_by_modes, *GAMBESON, "run"])
+    await assert_nothing_changes_until(bot, "read-only", lambda: allow(0o644))
+
+
+async def test_a_change_whose_interaction_has_expired_is_announced_in_the_channel(bot):
+    await bot.ask(WALLS)
+    bot.fail(404, path="POST /interactions", code=10062)
+    answer = await bot.run("do", text="damage Wall1 1")
+    assert (answer.kind, "99999" in answer.text) == ("message", True)
+
+
+async def test_heavy_messages_elsewhere_make_no_interaction_late(bot):
+    tables = [f"t{n}" for n in range(5)]
+    for table in tables:
+        await bot.ask("!gm\n!npc add Orc x200 hp=9d6", channel=table)
+    for table in tables:
+        bot.say("!party\n" * 50, channel=table)
+    await asyncio.sleep(0.1)
+    assert "1d6" in (await bot.run("roll", dice="1d6")).text
 
 
 async def test_one_unreadable_table_harms_no_other(bot):

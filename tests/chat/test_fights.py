@@ -44,8 +44,7 @@ async def fight_by_buttons(bot):
 
 async def test_a_whole_fight_is_played_by_buttons_and_slash_commands(bot):
     await fight_by_buttons(bot)
-    await bot.reply(kind="unpin")
-    assert not (await bot.reply(kind="edit")).components
+    assert not bot.messages[(await bot.reply(kind="unpin")).id]["components"]
 
 
 async def test_a_whole_fight_is_played_by_typing(bot):
@@ -75,9 +74,9 @@ async def test_a_double_press_of_end_round_after_a_restart_bleeds_once(bot):
     await bot.reply(kind="pin")
     await bot.crash()
     await bot.start()
-    bot.click("End round", tracker)
-    bot.click("End round", tracker)
-    first, second = await bot.answer(), await bot.answer()
+    first = await bot.press("End round", tracker)
+    await asyncio.sleep(0.2)  # A thumb's second tap, by when the tracker could have been edited.
+    second = await bot.press("End round", tracker)
     assert ("Round 1 ends" in first.text, first.ephemeral) == (True, False)
     assert ("already ended" in second.text, second.ephemeral) == (True, True)
     assert bot.stored()["Garlax"].hp == 9
@@ -140,12 +139,23 @@ async def test_a_tracker_that_a_crash_left_behind_catches_up(bot):
     assert "43/50" in (await bot.tracker(showing="43/50")).text
 
 
+async def test_a_slow_pin_or_unpin_neither_freezes_nor_doubles_the_tracker(bot):
+    bot.fail(429, path="PUT .*/pins", retry_after=600)
+    await bot.ask("!gm\n!char add Al hp=50\n!fight")
+    first = await bot.tracker()
+    await bot.ask("!damage Al 1")
+    assert (await bot.tracker(showing="49/50")).id == (await bot.reply(kind="pin", timeout=20)).id == first.id
+    bot.fail(429, path="DELETE .*/pins", retry_after=600)
+    await bot.ask("!fight end")
+    assert (await bot.reply(kind="unpin", timeout=20)).id == first.id
+
+
 async def test_forgetting_a_table_takes_its_tracker_down(bot):
     await bot.ask("!gm\n!char add Al hp=50\n!fight")
     tracker = await bot.tracker()
     await bot.ask("!forget table confirm")
     await until(lambda: "Al" not in bot.messages[tracker.id]["content"])
-    assert not bot.messages[tracker.id]["pinned"]
+    assert (await bot.reply(kind="unpin")).id == tracker.id
 
 
 async def test_questions_come_with_pictures_and_hold_up_no_one(bot):

@@ -1,5 +1,6 @@
 """Whom the bot answers, who sees it, and what it does without a permission."""
 
+from tests.fake_discord import PERMISSIONS
 from tests.live import labels, until
 
 
@@ -87,6 +88,8 @@ async def test_slash_options_become_the_typed_command(bot):
     assert "Weapon rolls" in attack.text
     assert "stealth: 3d8(3)" in (await bot.run("skill", skill="stealth", task="hard", modifier=-2)).text
     assert (await bot.run("attack", attacker="2d8", target="3d6", modifier=1)).ephemeral
+    assert "Dagger" in (await bot.run("attack", target="Old # for mum", weapon="dagger", modifier=60)).text
+    assert (await bot.run("attack", attacker="2d8", target="3d6", options="+3")).ephemeral
     assert (await bot.run("roll", dice="1d6\n!damage Al 5")).ephemeral
     assert (await bot.run("help", topic="attack")).ephemeral
 
@@ -135,9 +138,12 @@ async def test_missing_permissions_are_named_and_never_run_into(bot):
     assert "**Send Messages**" in (await bot.answer("@gm")).text
     assert bot.stored()["Al"].hp == 9
 
+    bot.deny(*PERMISSIONS)
+    assert "View Channel" in (await bot.run("do", channel="other", text="gm\nfight")).text
+
     bot.deny()
     await bot.ask("!damage Al 1")
-    assert (await bot.reply(kind="pin")).id == (await bot.tracker(showing="8/9")).id
+    assert "8/9" in bot.messages[(await bot.reply("table", kind="pin")).id]["content"]
 
 
 async def test_a_flood_gets_one_notice(bot):
