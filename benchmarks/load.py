@@ -22,7 +22,7 @@ FLOOR = [sys.executable, "-m", "benchmarks.floor"]
 TABLES = [f"table{number}" for number in range(32)]
 SHEET = "hp=1000000 dc=20 weapon=sword armor=leather armorhp=1000000 hit=+4"
 SETUP = f"!gm\n!char add Hero x4 {SHEET}\n!npc add Orc x8 {SHEET}"
-TURNS, ATTACKS_A_TURN, LONG_RUN_TURNS = 5, 60, 20
+TURNS, ATTACKS_A_TURN, LONG_RUN_TURNS = 11, 40, 30
 
 
 class Load:
@@ -94,9 +94,11 @@ async def main() -> None:
     unpaced = [sys.executable, "-c", UNPACED]
     async with running(FLOOR) as floor, running(unpaced) as bot, running(unpaced, fights=True) as fighting:
         turns = [[await load.rate() for load in (floor, bot, fighting)] for _ in range(TURNS)]
-        theirs, *rates = map(statistics.median, zip(*turns, strict=True))
-        for ours, how in zip(rates, ("", ", each in a fight with its tracker"), strict=True):
-            report(f"Saved attacks a second, 32 tables{how}", f"{ours:,.0f}, floor {theirs:,.0f}", ours / theirs, 0.5)
+        for at, how in enumerate(("", ", each in a fight with its tracker"), 1):
+            paired = sorted((turn[at] / turn[0], turn[at], turn[0]) for turn in turns)
+            ratio, ours, theirs = paired[TURNS // 2]
+            figures = f"{ours:,.0f}, floor {theirs:,.0f}, in turns from {paired[0][0]:.2f} to {paired[-1][0]:.2f}"
+            report(f"Saved attacks a second, 32 tables{how}", figures, ratio, least=0.5)
 
         early, theirs = fighting.megabytes, floor.megabytes
         report("Memory after that load", f"{early:.1f} MB, floor {theirs:.1f} MB", early / theirs, most=1.6)

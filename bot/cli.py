@@ -74,7 +74,7 @@ def _run(settings: Settings, arguments: argparse.Namespace) -> int:
     from bot.chat.service import serve
 
     try:
-        serve(token, settings.database, settings.shard_count, settings.shard_ids)
+        asyncio.run(serve(token, settings.database, settings.shard_count, settings.shard_ids))
     except LoginError as error:
         return _fail(f"{error} {HOW_TO_GET_A_TOKEN * error.token_is_wrong}".strip())
     return 0

@@ -22,7 +22,8 @@ def listen(client: discord.Client) -> None:
         if data["type"] in _SPOKEN and not data["author"].get("bot"):
             client.dispatch("heard", Heard(client, data))
 
-    client._connection.parsers["MESSAGE_CREATE"] = hear
+    # An edit never rolls again, so those are dropped unread.
+    client._connection.parsers.update(MESSAGE_CREATE=hear, MESSAGE_UPDATE=lambda data: None)
 
 
 def cached_channel(client: discord.Client, server: str, channel: int) -> Channel:

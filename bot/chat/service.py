@@ -5,7 +5,6 @@ import contextlib
 import gc
 import logging
 import signal
-import sys
 from pathlib import Path
 
 import discord
@@ -19,23 +18,14 @@ from bot.rules.gear import catalog
 from bot.store.store import open_store
 from grammar.parser import parser_for
 
-if sys.platform == "win32":
-    from asyncio import new_event_loop
-else:
-    from uvloop import new_event_loop
-
 log = logging.getLogger(__name__)
 
 SECONDS_TO_FINISH = 20  # Heroku allows 30 after its SIGTERM.
 
 
-def serve(token: str, database: Path, shard_count: int | None = None, shard_ids: list[int] | None = None) -> None:
+async def serve(token: str, database: Path, shard_count: int | None = None, shard_ids: list[int] | None = None) -> None:
     """Returns after SIGTERM or Ctrl-C."""
-    with asyncio.Runner(loop_factory=new_event_loop) as runner:
-        runner.run(_serve(token, database, {"shard_count": shard_count, "shard_ids": shard_ids}))
-
-
-async def _serve(token: str, database: Path, sharding: dict[str, object]) -> None:
+    sharding = {"shard_count": shard_count, "shard_ids": shard_ids}
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))

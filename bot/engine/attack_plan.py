@@ -59,16 +59,19 @@ class Plan(Struct, frozen=True):
 
 def plan_attack(play: Play, command: Attack) -> Plan:
     first, second, gear = command.first, command.second, play.table.gear
+    here = names.here(play)
     if second is None:
-        target, modifier = _meaning(play, first, *[_SKILLS] * command.shot)
+        target, modifier = _meaning(play, here, first, *[_SKILLS] * command.shot)
         if isinstance(target, list):
             return _between_sheets(play, command, [names.actor(play)], target, modifier)
         if command.shot:
             return _bare_shot(play, command)
         raise Refusal("Against what? Add `vs` and some armor or a character.", first.at, example="attack 2d8 vs 3d6+1")
 
-    left, left_modifier = _meaning(play, first, _SKILLS if command.shot else names.weapons_of(gear))
-    right, right_modifier = _meaning(play, second, *([_TASKS] if command.shot else [_NONE, names.armors_of(gear)]))
+    left, left_modifier = _meaning(play, here, first, _SKILLS if command.shot else names.weapons_of(gear))
+    right, right_modifier = _meaning(
+        play, here, second, *([_TASKS] if command.shot else [_NONE, names.armors_of(gear)])
+    )
     modifier = left_modifier + right_modifier
     if isinstance(left, list) and isinstance(right, list):
         return _between_sheets(play, command, left, right, modifier)
@@ -91,9 +94,8 @@ def plan_attack(play: Play, command: Attack) -> Plan:
     return _landed(play, command, weapon, [target], modifier, (*BLOW.options, "ar"))
 
 
-def _meaning(play: Play, side: Operand, *others: names.Index[Any]) -> tuple[Any, int]:
+def _meaning(play: Play, here: names.Index[Sheet], side: Operand, *others: names.Index[Any]) -> tuple[Any, int]:
     """A list of characters, or else one thing from the other indexes, or None for dice. And the side's modifier."""
-    here = names.here(play) if side.names else {}
     found: list[Any] = []
     modifier = side.modifier
     for name in side.names:

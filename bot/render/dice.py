@@ -1,6 +1,7 @@
 """Rolls and skill checks."""
 
 import re
+from functools import lru_cache
 
 from bot.dice.pool import Group, Pool
 from bot.dice.roll import Die, Rolled, Throw
@@ -115,6 +116,7 @@ def _faces(dice: list[Die], legend: Legend) -> str:
     return ", ".join(faces)
 
 
+@lru_cache(maxsize=256)
 def pool(dice: Pool) -> str:
     """Spells out that a multiplier or a bonus goes on each die, since in `!roll` it goes on the total."""
     return " and ".join(map(_group, dice))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from grammar.markup import escape
@@ -10,6 +11,7 @@ _NUMBERED = re.compile(r"(.*[^0-9])([1-9][0-9]*)")
 _LIKE_A_LIST = re.compile(r"^([0-9]*)([-+.])")
 
 
+@lru_cache(maxsize=1024)
 def name(text: str) -> str:
     """A name that is safe at the start of a line too, where "1." or "-" would begin a list."""
     return _LIKE_A_LIST.sub(r"\1\\\2", escape(text)) if text[:1] in "0123456789-+" else escape(text)

@@ -13,7 +13,6 @@ from bot.rules.clash import Clash, Landing, Layer
 from bot.rules.events import Attacked, Status, Withheld
 from bot.rules.harm import Harm
 from bot.rules.strike import Strike
-from grammar.markup import escape
 
 _MOST_PAIRS_A_LINE_EACH = 6
 _OUTCOMES = {"hit_cover": "hit on cover", "shield": "blocked by the shield"}
@@ -82,7 +81,7 @@ def _mark(fact: Attacked) -> str:
 
 
 def _headline(fact: Attacked) -> str:
-    strike, target = fact.strike, escape(fact.target.name)
+    strike, target = fact.strike, name(fact.target.name)
     attacker = name(fact.attacker) or (f"{name(fact.weapon)} blow" if fact.weapon else "The blow")
     if strike.damage:
         verb = "kills" if fact.target.dead else "wounds" if fact.harm.hp else "hits"
@@ -91,7 +90,7 @@ def _headline(fact: Attacked) -> str:
     layer = _layer_word(layers[0]) if layers else "cover"
     usual = "{attacker} hits {target}: no damage" if strike.landing else "{attacker} attacks {target}: {outcome}"
     words = _HARMLESS.get(strike.outcome, usual)
-    return words.format(attacker=attacker, target=name(fact.target.name), layer=layer, outcome=strike.outcome)
+    return words.format(attacker=attacker, target=target, layer=layer, outcome=strike.outcome)
 
 
 def _notes(fact: Attacked, view: View) -> list[str]:
@@ -213,5 +212,5 @@ def _pools(landing: Landing, weapon: str, view: View) -> str:
         worths = ", ".join(str(worth) for worth, _ in rolled) if shown else "too many to list"
         if len(rolled) == 1 and rolled[0][0] != rolled[0][1]:
             worths += f" (rolled {rolled[0][1]})"
-        parts.append(f"{escape(label)} {dice.pool(pool)}: {worths}".lstrip() if pool else "no armor")
+        parts.append(f"{name(label)} {dice.pool(pool)}: {worths}".lstrip() if pool else "no armor")
     return dotted(*parts)

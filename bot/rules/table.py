@@ -72,10 +72,9 @@ class Table(Stored, frozen=True):
     def patch_to(self, other: "Table") -> Patch:
         """What turns this table into the other."""
         old, new = self.characters, other.characters
-        characters: dict[int, Sheet | None] = dict.fromkeys(old.keys() - new.keys())
-        for number, sheet in new.items():
-            if sheet is not old.get(number):
-                characters[number] = sheet
+        characters: dict[int, Sheet | None] = {at: sheet for at, sheet in new.items() if sheet is not old.get(at)}
+        if old.keys() != new.keys():
+            characters |= dict.fromkeys(old.keys() - new.keys())
         return Patch(
             characters,
             other.rules if other.rules != self.rules else None,

@@ -1,52 +1,40 @@
-"""Writes what messages changed, many at a time."""
+"""Writes what a message changed."""
 
 import sqlite3
 import time
-from collections.abc import Sequence
-from itertools import chain
 
-import msgspec
 from msgspec.structs import replace
 
 from bot.rules.turns import settle
 from bot.store import journal, rooms
 from bot.store.records import Commit, Duplicate, Room, Stale
-from bot.store.rows import Rows, placeholders
-
-Objection = Duplicate | Stale
 
 
-def objections(db: sqlite3.Connection, commits: Sequence[Commit]) -> list[Objection | None]:
-    """For each commit, nothing if its message is new and its table is as it was read."""
-    asked: list[tuple[object, ...]] = [(at, one.before.channel, one.receipt) for at, one in enumerate(commits)]
-    [(found,)] = db.execute(
-        f"""WITH asked (at, channel, id) AS (VALUES {placeholders(asked)})
-            SELECT json_group_array(json_array(asked.at, coalesce(revision, 0), receipts.id NOTNULL, position))
-            FROM asked LEFT JOIN tables USING (channel) LEFT JOIN receipts USING (id)""",
-        [*chain.from_iterable(asked)],
-    ).fetchall()
-    return [
-        Duplicate(position) if seen else Stale() if revision != commits[at].before.revision else None
-        for at, revision, seen, position in sorted(msgspec.json.decode(found))
-    ]
+def check(db: sqlite3.Connection, commit: Commit) -> None:
+    """Raises unless the message is new, and the table is as it was read."""
+    [(revision, seen, position)] = db.execute(
+        "SELECT (SELECT revision FROM tables WHERE channel = ?1), count(*), position FROM receipts WHERE id = ?2",
+        (commit.before.channel, commit.receipt),
+    )
+    if seen:
+        raise Duplicate(position)
+    if (revision or 0) != commit.before.revision:
+        raise Stale
 
 
-def apply(db: sqlite3.Connection, commits: Sequence[Commit]) -> list[Objection | list[str]]:
-    """For each commit, why it was not written, or else the channels that forgetting its speaker changed.
-
-    No two are for one channel, since the engine holds a table's lock until its commit returns.
-    """
-    judged, rows = list(zip(commits, objections(db, commits), strict=True)), Rows()
-    for commit in (commit for commit, objection in judged if objection is None):
-        entry = commit.entry
-        if commit.receipt is not None:
-            rows.add("receipts", commit.receipt, int(time.time()), entry.position if entry else None)
-        if commit.after is not commit.before:
-            rooms.save(db, rows, commit.before, commit.after, commit.user)
-        if entry:
-            journal.append(db, rows, commit.after.channel, entry, commit.effects.standing)
-    rows.write(db)
-    return [objection or _apply_effects(db, commit) for commit, objection in judged]
+def apply(db: sqlite3.Connection, commit: Commit) -> list[str]:
+    """Returns the channels that forgetting the speaker changed."""
+    check(db, commit)
+    entry = commit.entry
+    if commit.receipt is not None:
+        db.execute(
+            "INSERT INTO receipts VALUES (?, ?, ?)", (commit.receipt, int(time.time()), entry and entry.position)
+        )
+    if commit.after is not commit.before:
+        rooms.save(db, commit.before, commit.after, commit.user)
+    if entry:
+        journal.append(db, commit.after.channel, entry, commit.effects.standing)
+    return _apply_effects(db, commit)
 
 
 def _apply_effects(db: sqlite3.Connection, commit: Commit) -> list[str]:
@@ -66,12 +54,10 @@ def _apply_effects(db: sqlite3.Connection, commit: Commit) -> list[str]:
 
 def _forget_user(db: sqlite3.Connection, user: str) -> list[str]:
     channels = [channel for (channel,) in db.execute("SELECT channel FROM members WHERE user = ?", (user,))]
-    rows = Rows()
     for channel in channels:
         if (room := rooms.load(db, channel)) and not room.unreadable:
-            rooms.save(db, rows, room, _without(room, user), None)
+            rooms.save(db, room, _without(room, user), None)
         journal.forget(db, channel, user)
-    rows.write(db)
     db.execute("DELETE FROM saved WHERE user = ?", (user,))
     db.execute("DELETE FROM members WHERE user = ?", (user,))
     return channels

@@ -5,7 +5,6 @@ from typing import Any
 
 from bot.store import codec
 from bot.store.records import Entry, Opens
-from bot.store.rows import Rows
 from grammar import limits
 
 _SELECT = "SELECT position, kind, number, user, opens, first_round, standing, {}, {} FROM journal WHERE channel = ?1"
@@ -16,9 +15,10 @@ _LAST = "coalesce((SELECT position FROM journal WHERE channel = ?1 AND {} " + _N
 _STANDING_CHANGE = "kind = 'change' AND standing"
 
 
-def append(db: sqlite3.Connection, rows: Rows, channel: str, entry: Entry, standing: dict[int, bool]) -> None:
+def append(db: sqlite3.Connection, channel: str, entry: Entry, standing: dict[int, bool]) -> None:
     row = (entry.position, entry.kind, entry.number, entry.user, entry.opens, entry.first_round, entry.standing)
-    rows.add("journal", channel, *row, entry.reversal and codec.write(entry.reversal), codec.write(entry.events))
+    documents = (entry.reversal and codec.write(entry.reversal), codec.write(entry.events))
+    db.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (channel, *row, *documents))
     for position, stands in standing.items():
         db.execute("UPDATE journal SET standing = ? WHERE channel = ? AND position = ?", (stands, channel, position))
     if (too_old := entry.position - limits.JOURNAL.most) > 0:

@@ -10,7 +10,6 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.table import Table
 from bot.store import codec
 from bot.store.records import Room
-from bot.store.rows import Rows
 
 log = logging.getLogger(__name__)
 
@@ -40,20 +39,26 @@ def load(db: sqlite3.Connection, channel: str) -> Room | None:
     return Room(channel, server, table, head.gms, revision, head.founded, head.changes, head.entries)
 
 
-def save(db: sqlite3.Connection, rows: Rows, before: Room, after: Room, speaker: str | None) -> None:
+def save(db: sqlite3.Connection, before: Room, after: Room, speaker: str | None) -> None:
     """Writes only what differs."""
     channel, table = after.channel, after.table
     head = codec.Head(table.rules, table.clock, after.gms, after.founded, after.changes, after.entries)
-    rows.add("tables", channel, after.server, after.revision, codec.write(head))
+    db.execute(
+        "INSERT INTO tables VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET revision = ?3, head = ?4",
+        (channel, after.server, after.revision, codec.write(head)),
+    )
     patch = before.table.patch_to(table)
     if patch.gear:
-        rows.add("gear", channel, codec.write(patch.gear))
-    users = {speaker, *after.gms}
+        db.execute("REPLACE INTO gear VALUES (?, ?)", (channel, codec.write(patch.gear)))
+    known, users = set(before.gms if before.revision else ()), {speaker, *after.gms}
     for number, sheet in patch.characters.items():
+        if old := before.table.characters.get(number):
+            known.add(old.owner or "")
         if sheet is None:
             db.execute("DELETE FROM characters WHERE channel = ? AND id = ?", (channel, number))
         else:
-            rows.add("characters", channel, number, codec.write(sheet))
+            write = "INSERT INTO characters VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET sheet = ?3"
+            db.execute(write, (channel, number, codec.write(sheet)))
             users.add(sheet.owner)
-    for user in filter(None, users):
-        rows.add("members", user, channel)
+    for user in filter(None, users - known):
+        db.execute("INSERT OR IGNORE INTO members VALUES (?, ?)", (user, channel))

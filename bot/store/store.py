@@ -34,12 +34,9 @@ class Store:
     async def commit(self, commit: Commit) -> list[str]:
         """Raises `Duplicate` or `Stale` instead of writing. Returns any other channels that it changed."""
         if commit.receipt is None and commit.after is commit.before and not commit.effects:
-            [objection] = await self.read(commits.objections, [commit])
-            if objection:
-                raise objection
+            await self.read(commits.check, commit)
             return []
-        changed: list[str] = await self._writer.write(commit)
-        return changed
+        return await self.write(commits.apply, commit)
 
 
 @contextlib.asynccontextmanager

@@ -5,13 +5,10 @@ import sqlite3
 from collections.abc import Callable
 from typing import Any
 
-from bot.store import commits
 from bot.store.connection import Link, explained
-from bot.store.records import Commit, ReadOnly
+from bot.store.records import Duplicate, ReadOnly, Stale
 
-Write = Commit | Callable[[sqlite3.Connection], Any]
-
-_MOST_IN_A_BATCH = 500
+Write = Callable[[sqlite3.Connection], Any]
 
 
 class Writer:
@@ -21,7 +18,7 @@ class Writer:
         self._task: asyncio.Task[None] | None = None
 
     async def write(self, work: Write) -> Any:
-        """Returns once the work is on disk."""
+        """Returns once the work is on disk. It may raise `Stale` or `Duplicate`, but only before it has written."""
         done = asyncio.get_running_loop().create_future()
         self._waiting.append((work, done))
         if self._task is None:
@@ -34,7 +31,7 @@ class Writer:
 
     async def _drain(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting[:_MOST_IN_A_BATCH], self._waiting[_MOST_IN_A_BATCH:]
+            batch, self._waiting = self._waiting, []
             try:
                 results = await self._write([work for work, _ in batch])
             except Exception as error:
@@ -58,9 +55,7 @@ def _commit(db: sqlite3.Connection, batch: list[Write]) -> list[Any]:
     """Returns each write's result, or its exception."""
     db.execute("BEGIN IMMEDIATE")
     try:
-        changes = [work for work in batch if isinstance(work, Commit)]
-        applied = iter(commits.apply(db, changes) if changes else ())
-        results = [next(applied) if isinstance(work, Commit) else work(db) for work in batch]
+        results = [_attempt(db, work) for work in batch]
         db.execute("COMMIT")
         return results
     except sqlite3.OperationalError:  # A lock or the disk: it would stop any write alike.
@@ -78,3 +73,10 @@ def _alone(db: sqlite3.Connection, work: Write) -> Any:
         return _commit(db, [work])[0]
     except sqlite3.Error as error:
         return explained(error)
+
+
+def _attempt(db: sqlite3.Connection, work: Write) -> Any:
+    try:
+        return work(db)
+    except (Stale, Duplicate) as reason:
+        return reason
