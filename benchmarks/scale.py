@@ -7,7 +7,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import discord
+import psutil
+
 from benchmarks.report import report
+from bot.chat.login import intents
 from tests.game import Game, playing
 
 SHEET = "hp=1000000 dc=20 weapon=sword armor=leather bleeds=no"
@@ -46,7 +50,22 @@ def milliseconds(games: list[Game]) -> list[list[float]]:
     return [[1000 * statistics.median(samples) for samples in own] for own in times]
 
 
+def kilobytes_a_server(servers: int = 2_500) -> float:
+    """What discord.py's cache holds of a server with 40 channels and 20 roles."""
+    state, before = (
+        discord.Client(intents=intents(message_content=True))._connection,
+        psutil.Process().memory_info().rss,
+    )
+    for server in range(1, servers + 1):
+        ids = range(server << 30, (server << 30) + 40)
+        channels = [{"id": str(each), "type": 0, "name": f"channel-{each}", "position": 0} for each in ids]
+        roles = [{"id": str(each), "name": f"role-{each}"} for each in ids[:20]]
+        state._add_guild_from_data({"id": str(server), "name": "server", "channels": channels, "roles": roles})
+    return (psutil.Process().memory_info().rss - before) / servers / 1000
+
+
 def main() -> None:
+    print(f"Memory for each server: {kilobytes_a_server():.0f} kB")
     with tempfile.TemporaryDirectory(dir=".") as folder, contextlib.ExitStack() as stack:
         usual, long, many, crowded = games = [stack.enter_context(playing(Path(folder, name))) for name in "abcd"]
         for game in games:
@@ -54,6 +73,7 @@ def main() -> None:
         play_on(usual, 1_000)
         play_on(long, 10_000)
         add_tables(many, 100_000)
+        print(f"Disk for each change: {long.path.stat().st_size / 10_000 / 1000:.1f} kB")
         base, *others = milliseconds(games)
         size = many.path.stat().st_size / 1e6
     print("Milliseconds for an attack, an undo, a round, a sheet, and an attack on a table not in memory")

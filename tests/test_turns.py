@@ -113,6 +113,14 @@ def test_morale_and_a_surrender_take_one_press_each(fight):
     assert fight.names == ["Orc2", "Garlax", "Mira"]
 
 
+def test_one_press_can_check_morale_and_accept_the_surrenders(fight):
+    summary = fight.do("!damage Orc1 99\n!round")
+    assert not fight.press(summary.buttons["Morale + surrender"], by="ann").ok
+    routed = fight.press(summary.buttons["Morale + surrender"], dice=[6, 2])
+    assert (fight["Orc2"].conditions, fight["Orc3"].conditions) == ({}, {"surrendered": None})
+    assert "Accept surrender" not in routed.buttons
+
+
 def test_the_recap_names_whoever_is_still_bleeding(fight):
     fight.do("!attack Orc1 vs Mira", dice=[15, 4])
     text = fight.do("!fight end").text

@@ -52,9 +52,14 @@ def under(outcome: Outcome) -> list[Button]:
     ruling = Press("ruling", room.founded, room.table.clock.ruling_since)
     ended = [fact.summary for fact in outcome.facts if isinstance(fact, RoundEnded)]
     if ended and ended[-1].shaken:
-        buttons.append(Button("Morale", f"morale {_typed(ended[-1].shaken)}", ruling))
+        shaken = _typed(ended[-1].shaken)
+        buttons += [
+            Button("Morale", f"morale {shaken}", ruling),
+            Button("Morale + surrender", f"rout {shaken}", ruling),
+        ]
     checks = [fact for fact in outcome.facts if isinstance(fact, MoraleChecked)]
-    if broken := [check.name for check in checks if check.test.verdict == "surrenders"]:
+    standing = {sheet.name for sheet in room.table.sheets if sheet.standing} if checks else set()
+    if broken := [check.name for check in checks if check.test.verdict == "surrenders" and check.name in standing]:
         buttons.append(Button("Accept surrender", f"condition {_typed(broken)} surrendered", ruling))
     if hides_a_summary(outcome):
         buttons.append(gm_view_button(room))

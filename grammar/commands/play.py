@@ -126,6 +126,11 @@ class Morale(Command):
     who: Names | None
 
 
+@verb("rout", "fighting", "Check morale, and mark those who surrender.", "rout Orc*", gm_only=True)
+class Rout(Command):
+    who: Names | None
+
+
 @verb("mettle", "fighting", "Check nerve, to end being suppressed or down.", "mettle Garlax")
 class Mettle(Command):
     who: Names | None

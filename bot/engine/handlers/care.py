@@ -24,7 +24,7 @@ from bot.rules.events import (
 from bot.rules.sheet import Cover, Sheet
 from bot.rules.systems import medieval, modern
 from grammar import limits
-from grammar.commands.play import Damage, Heal, Mettle, Morale, Repair, Rest, SetCondition, SetCover, Tend
+from grammar.commands.play import Damage, Heal, Mettle, Morale, Repair, Rest, Rout, SetCondition, SetCover, Tend
 from grammar.errors import Refusal
 from grammar.expressions import Chain, Expression, Number, spell
 from grammar.markup import bold, code, series, verbatim
@@ -127,9 +127,25 @@ def set_cover(play: Play, command: SetCover) -> None:
 
 @handles
 def check_morale(play: Play, command: Morale) -> None:
-    for sheet in _living(_own(play, command.who)):
+    _check_morale(play, command.who)
+
+
+@handles
+def rout(play: Play, command: Rout) -> None:
+    if broken := _check_morale(play, command.who):
+        play.put(*(sheet.given("surrendered", None) for sheet in broken))
+        play.tell(ConditionSet(tuple(sheet.name for sheet in broken), "surrendered"))
+
+
+def _check_morale(play: Play, who: Names | None) -> list[Sheet]:
+    """Returns those who would surrender."""
+    broken = []
+    for sheet in _living(_own(play, who)):
+        test = medieval.morale(sheet, play.table.rules, Rolling(play.cup))
         play.put(sheet)
-        play.tell(MoraleChecked(sheet.name, medieval.morale(sheet, play.table.rules, Rolling(play.cup))))
+        play.tell(MoraleChecked(sheet.name, test))
+        broken += [sheet] * (test.verdict == "surrenders")
+    return broken
 
 
 @handles
