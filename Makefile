@@ -2,6 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start the bot about a hundred times, and each start would compile it anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run play test lint bench
 
 run: .venv/run-installed
@@ -11,7 +14,7 @@ play: .venv/run-installed
 	@$(BIN)/gambeson play
 
 test: .venv/dev-installed
-	$(BIN)/python -m pytest -q -n 4
+	$(BIN)/python -m pytest -q -n 4 --dist worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

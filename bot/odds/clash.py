@@ -143,6 +143,8 @@ def _walk(hit: Hit, work: Work) -> Through:
 def _listed(hit: Hit, work: Work) -> Through:
     """Lists every sorted roll. Slower, but it follows dice through several layers, and takes large values."""
     count = size(hit.weapon)
+    widest = [max((group.sides for group in pool), default=1) for pool in (hit.weapon, hit.layers[0].dice)]
+    work.expect(cells=math.prod(widest))  # The fewest pairs of rolls that there can be, before any is listed.
     dice, chances = _rolls(hit.weapon, count, work)
     for depth, layer in enumerate(hit.layers):
         if depth:

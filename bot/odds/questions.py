@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.odds.answers import Answer
-from bot.odds.work import Progress, Work
+from bot.odds.work import Progress, Work, too_large
 from bot.rules.checks import Side
 from bot.rules.gear import Armor, Weapon
 from bot.rules.system import Attempt, Method
@@ -48,11 +48,18 @@ Question = RollQuestion | SkillQuestion | AttackQuestion | WearQuestion | SimQue
 
 def answer(question: Question, progress: Progress | None = None) -> Answer:
     """Blocks for up to the work limit. Raises a `Refusal` if the question is too large."""
+    try:
+        return _answer(question, Work(progress))
+    except MemoryError:
+        raise too_large() from None
+
+
+def _answer(question: Question, work: Work) -> Answer:
+    # These bring numpy, which a process that only asks need not load.
     from bot.odds.chances import attack_chances, roll_chances, skill_chances
     from bot.odds.sim import simulate
     from bot.odds.wear import wear_table
 
-    work = Work(progress)
     match question:
         case RollQuestion(check):
             return roll_chances(check, work)
