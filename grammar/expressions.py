@@ -131,6 +131,10 @@ def has_dice(expression: Expression) -> bool:
     return isinstance(first, Dice) or bool(groups(expression))
 
 
+def explodes(expression: Expression) -> bool:
+    return any(isinstance(modifier, Explode) for group in groups(expression) for modifier in group.modifiers)
+
+
 def constant(expression: Expression) -> int | None:
     """The value of a lone number, with or without a sign."""
     match expression:

@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from grammar import limits, notation, phrases, source
 from grammar.commands import TYPES, VERBS, Command, Verb, play, rolls, setup
-from grammar.commands.rolls import Attack, Do, Odds, Roll, Save, Secret, Skill
+from grammar.commands.rolls import Attack, Do, Odds, Roll, Save, Secret, Skill, unveiled
 from grammar.errors import Refusal, Span
 from grammar.explain import explain, unknown_verb
-from grammar.expressions import Explode, Expression, groups
+from grammar.expressions import Expression, explodes
 from grammar.levels import level_of
 from grammar.phrases import Name, Operand, Setting
 from grammar.spelling import plain, tidy
@@ -135,7 +135,7 @@ def _not_a_roll(flat: str, start: int) -> Refusal:
 
 def _is_skill_side(side: Operand) -> bool:
     if side.dice:
-        return any(isinstance(modifier, Explode) for group in groups(side.dice) for modifier in group.modifiers)
+        return explodes(side.dice)
     return level_of(side.names[0].split_minus()[0].key) is not None
 
 
@@ -148,7 +148,7 @@ def _checked_save(save: Save, flat: str) -> Save:
         raise Refusal("Dice need a command before them.", at, fix=f"roll {text}")
     # Looking at the verb first keeps "save a save a save..." from recursing.
     command = None if verb and verb.name == "save" else parse(text).command
-    if command is None or isinstance(command.roll if isinstance(command, Secret) else command, Do):
+    if command is None or isinstance(unveiled(command), Do):
         raise Refusal("A saved command cannot call or save another.", at)
     return replace(save, text=text)
 

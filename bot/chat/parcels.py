@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result")
 
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+"""What `persist` raises once it has given up."""
+
 _MOST_PARTS = 4
 _MOST_FILES = 10
 _PAUSES = (0.1, 0.25, 0.5, 1, 2, 4, 8)

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot.chat.heard import Heard, server_of
-from bot.chat.parcels import persist
+from bot.chat.parcels import FAILURES, persist
 from bot.chat.permissions import permissions_in
 from bot.engine.request import Press, Realm, Request, Upload
 from grammar import limits
@@ -124,5 +123,5 @@ async def _download(attachments: Sequence[discord.Attachment]) -> Upload | None:
     limits.IMPORT.check(attachment.size)
     try:
         return Upload(attachment.filename, await persist(attachment.read))
-    except (discord.HTTPException, aiohttp.ClientError, OSError):
+    except FAILURES:
         raise Refusal("I could not download that file from Discord. Attach it again.") from None

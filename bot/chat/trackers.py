@@ -5,9 +5,9 @@ import logging
 import time
 from itertools import chain
 
-import aiohttp
 import discord
 
+from bot.chat.parcels import FAILURES
 from bot.chat.pinboard import Pinboard
 from bot.engine.engine import Engine
 from bot.engine.resolve import Outcome
@@ -78,7 +78,7 @@ class Trackers:
                 self._behind.discard(channel)
                 try:
                     await self._pinboard.update(channel)
-                except (discord.HTTPException, aiohttp.ClientError, OSError, StoreError) as error:
+                except (*FAILURES, StoreError) as error:
                     log.warning("The tracker of channel %s is behind: %r", channel, error)
                     if not isinstance(error, discord.Forbidden | discord.NotFound) and (pause := next(retries, 0)):
                         await self._retry_after(pause, channel)

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-import aiohttp
 import discord
 
-from bot.chat.parcels import nonce, parcels, persist
+from bot.chat.parcels import FAILURES, nonce, parcels, persist
 from bot.render.reply import Post
 from bot.render.view import lines, mention, small
 from grammar.markup import series
@@ -27,7 +26,7 @@ async def whisper(client: discord.Client, whispers: Mapping[str, Post], cause: i
                 mark = nonce(cause, f"d{number}", part)
                 await persist(lambda: dm.send(**parcel.arguments(), nonce=mark))  # noqa: B023
             sent.append(mention(user))
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        except FAILURES as error:
             log.info("A DM to user %s failed: %s", user, error)
             failed.append(mention(user))
     return lines(

@@ -60,6 +60,10 @@ class Rolled(Struct, frozen=True, gc=False):
     total: int
     parts: list[str | Throw | Label]
 
+    @property
+    def is_lone_number(self) -> bool:
+        return self.parts == [str(self.total)]
+
 
 def roll(expression: Expression, cup: Cup) -> Rolled:
     parts: list[str | Throw | Label] = []

@@ -18,7 +18,7 @@ from bot.rules.system import Attempt, Method
 from bot.rules.systems.modern import SHOT
 from grammar.commands.rolls import Attack
 from grammar.errors import Refusal
-from grammar.expressions import Explode, groups
+from grammar.expressions import explodes, has_dice
 from grammar.levels import DIFFICULTIES, RANGES, SKILLS
 from grammar.markup import bold
 from grammar.phrases import Name, Operand
@@ -126,9 +126,9 @@ def _without_minus(name: Name, here: names.Index[Sheet], others: Sequence[names.
 
 def _bare_weapon(side: Operand) -> Weapon:
     assert side.dice
-    if not groups(side.dice):
+    if not has_dice(side.dice):
         raise Refusal("An attack needs dice, a weapon or a character. For fixed harm, use `!damage Orc1 5`.", side.at)
-    if any(isinstance(modifier, Explode) for dice in groups(side.dice) for modifier in dice.modifiers):
+    if explodes(side.dice):
         raise Refusal(
             "Weapon dice do not explode. Is this a `!skill` or a `!shoot`?", side.at, example="skill 3d8(2) vs easy"
         )

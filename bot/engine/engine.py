@@ -136,7 +136,7 @@ class Engine:
 
     async def _commit(self, commit: Commit) -> list[str]:
         """What changes nothing is answered even if its receipt cannot be written, and for a while does not try."""
-        if commit.after is not commit.before or commit.effects:
+        if commit.changes_something:
             return await self.store.commit(commit)
         try:
             paused = time.monotonic() < self._no_receipts_until

@@ -59,14 +59,13 @@ def read_table(text: str) -> Table:
 def _check_table(table: Table) -> None:
     """Checks what the types cannot say."""
     limits.CHARACTERS.check(len(table.characters))
-    limits.GEAR.check(len(table.gear.weapons) + len(table.gear.armors))
+    limits.GEAR.check(len(table.gear.pieces))
     limits.NUMBER.check(table.clock.round)
     if table.rules.system not in SYSTEMS:
         raise Refusal(f"That export is for a system that I do not know: {bold(table.rules.system)}.")
     if table.clock.turn is not None and not (table.up and table.up.place):
         raise Refusal("That export gives the `turn` to someone who is not in the order.")
-    own: list[Weapon | Armor] = [*table.gear.weapons, *table.gear.armors]
-    for piece in own:
+    for piece in table.gear.pieces:
         if not piece.name or not _sound_gear(piece):
             raise Refusal(f"That export's own gear {bold(piece.name or '?')} has an unusable name or dice.")
     seen: set[str] = set()

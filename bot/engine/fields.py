@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.dice.pool import spell_pool
 from bot.engine import values
-from bot.engine.names import armors_of, gear_index, weapons_of
+from bot.engine.names import Index, armors_of, gear_index, weapons_of
 from bot.engine.play import Play
 from bot.rules.gear import Armor, Weapon
 from bot.rules.sheet import Sheet
@@ -68,15 +68,22 @@ def _level(attribute: str) -> Field:
     )
 
 
+def _known_weapons(sheet: Sheet, play: Play) -> list[Index[Weapon]]:
+    return [weapons_of(play.table.gear), gear_index(sheet.weapons)]
+
+
+def _known_armors(sheet: Sheet, play: Play) -> list[Index[Armor]]:
+    return [armors_of(play.table.gear), gear_index([sheet.armor] if sheet.armor else [])]
+
+
 def _read_weapons(setting: Setting, sheet: Sheet, play: Play) -> Changes:
-    indexes = weapons_of(play.table.gear), gear_index(sheet.weapons)
+    indexes = _known_weapons(sheet, play)
     given = () if values.is_none(setting) else values.gear_list(setting)
     return {"weapons": tuple(values.weapon(each, *indexes) for each in given)}
 
 
 def _read_armor(setting: Setting, sheet: Sheet, play: Play) -> Changes:
-    worn = gear_index([sheet.armor] if sheet.armor else [])
-    return wearing(values.armor(values.gear(setting), armors_of(play.table.gear), worn))
+    return wearing(values.armor(values.gear(setting), *_known_armors(sheet, play)))
 
 
 def wearing(armor: Armor | None) -> Changes:
@@ -198,10 +205,10 @@ def with_fields(play: Play, sheet: Sheet, settings: Sequence[Setting], rolls_hp:
 
 def _names_gear(play: Play, sheet: Sheet, field: str, setting: Setting) -> bool:
     """Whether the whole value is one name, which may need its quotes."""
-    own, wanted = play.table.gear, key(setting.value)
+    wanted = key(setting.value)
     if field == "weapon":
-        return wanted in weapons_of(own) or wanted in gear_index(sheet.weapons)
-    return field == "armor" and (wanted in armors_of(own) or wanted in gear_index([sheet.armor] if sheet.armor else []))
+        return any(wanted in index for index in _known_weapons(sheet, play))
+    return field == "armor" and any(wanted in index for index in _known_armors(sheet, play))
 
 
 def _roll_hit_dice(play: Play, dice: int, bonus: int) -> int:

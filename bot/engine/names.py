@@ -99,6 +99,15 @@ def numbered(base: str, sheets: Iterable[Sheet]) -> list[tuple[int, Sheet]]:
     return sorted(((int(match[1]), sheet) for match, sheet in found if match), key=lambda pair: pair[0])
 
 
+def _range(wanted: str, index: Index[Sheet]) -> tuple[list[tuple[int, Sheet]], int, int] | None:
+    """For a key such as orc1-4: all the numbered orcs, and the two ends. None if it is no range of anyone here."""
+    if not (span := _RANGE.fullmatch(wanted)):
+        return None
+    base, low, high = (part for part in span.groups() if part)
+    family = numbered(base.rstrip(), (sheet for _, sheet in index.values()))
+    return (family, int(low), int(high)) if family else None
+
+
 def group(name: Name, index: Index[Sheet], with_dead: bool = False) -> list[Sheet] | None:
     """The characters that `Orc1-4`, `Orc*` or `party` stands for. None if it is no such form, or is a name itself."""
     wanted = name.key
@@ -110,27 +119,24 @@ def group(name: Name, index: Index[Sheet], with_dead: bool = False) -> list[Shee
     elif wanted.endswith("*"):
         base = wanted[:-1]
         members = [sheet for sheet in sheets if sheet.key == base] + [sheet for _, sheet in numbered(base, sheets)]
-    elif span := _RANGE.fullmatch(wanted):
-        base, low, high = (part for part in span.groups() if part)
-        if not (family := numbered(base.rstrip(), sheets)):
-            return None
-        if int(low) > int(high):
+    elif span := _range(wanted, index):
+        family, low, high = span
+        if low > high:
             raise Refusal(f"The range {code(name.text)} runs backwards. A modifier has a space before it.", name.at)
-        members = [sheet for number, sheet in family if int(low) <= number <= int(high)]
+        members = [sheet for number, sheet in family if low <= number <= high]
     else:
         return None
-    living = [sheet for sheet in members if with_dead or not sheet.dead]
-    if not living:
+    named = [sheet for sheet in members if with_dead or not sheet.dead]
+    if not named:
         raise Refusal(f"{code(name.text)} names {'only the dead' if members else 'no one here'}.", name.at)
-    return living
+    return named
 
 
 def refuse_loose_range(name: Name, index: Index[Sheet]) -> None:
     """Where a modifier may follow, `Orc2-2` and a range that runs past the last orc are more likely one."""
-    if "-" in name.key and name.key not in index and (span := _RANGE.fullmatch(name.key)):
-        base, low, high = (part for part in span.groups() if part)
-        family = numbered(base.rstrip(), (sheet for _, sheet in index.values()))
-        if family and (int(low) == int(high) or int(high) > family[-1][0]):
+    if name.key not in index and (span := _range(name.key, index)):
+        family, low, high = span
+        if low == high or high > family[-1][0]:
             raise Refusal(
                 f"Is {code(name.text)} a range or a modifier? The last of them is {bold(family[-1][1].name)}, "
                 "and a modifier has a space before it.",
@@ -165,6 +171,13 @@ def one(play: Play, name: Name | None) -> Sheet:
 
 def several(play: Play, names: Names | None, with_dead: bool = False) -> Sequence[Sheet]:
     return characters(names, here(play), with_dead) if names else [actor(play)]
+
+
+def living(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
+    """Returns them, unless one is dead."""
+    if dead := next((sheet for sheet in sheets if sheet.dead), None):
+        raise Refusal(f"{bold(dead.name)} is already dead.")
+    return sheets
 
 
 def active(sheets: Iterable[Sheet], user: str) -> Sheet | None:

@@ -11,8 +11,21 @@ from bot.engine.play import HANDLERS, Play, Records, opens
 from bot.engine.reports import Asked, Fact, Whispered
 from bot.engine.request import Press, Request
 from bot.engine.script import Step, refuse_company
-from bot.rules import events as happened
-from bot.rules.events import Attacked, Commented, Event, Reverted, TurnPassed
+from bot.rules.events import (
+    Attacked,
+    Commented,
+    Event,
+    FightEnded,
+    FightStarted,
+    Handed,
+    Joined,
+    Removed,
+    Renamed,
+    Reverted,
+    RoundEnded,
+    SheetsSet,
+    TurnPassed,
+)
 from bot.rules.table import Table
 from bot.rules.turns import settle
 from bot.store.records import Commit, Effects, Entry, Opens, Reversal, Room
@@ -24,14 +37,14 @@ from grammar.errors import Refusal
 from grammar.markup import shorten
 
 _WORDS_FOR_UNDO: dict[type[Event], str] = {
-    happened.RoundEnded: "the end of the round",
-    happened.FightStarted: "the start of the fight",
-    happened.FightEnded: "the end of the fight",
-    happened.Joined: "adding",
-    happened.Removed: "removing",
-    happened.SheetsSet: "editing",
-    happened.Renamed: "renaming",
-    happened.Handed: "handing over",
+    RoundEnded: "the end of the round",
+    FightStarted: "the start of the fight",
+    FightEnded: "the end of the fight",
+    Joined: "adding",
+    Removed: "removing",
+    SheetsSet: "editing",
+    Renamed: "renaming",
+    Handed: "handing over",
 }
 
 
@@ -87,7 +100,7 @@ def resolve(request: Request, room: Room, steps: list[Step], records: Records, c
     if questions := outcome.questions:
         limits.QUESTIONS.check(len(questions))
         # Their answer may be a refusal, which would come too late to hold the change back.
-        if outcome.after is not room or play.effects:
+        if outcome.commit.changes_something:
             raise Refusal("`!odds`, `!wear` and `!sim` cannot share a message with commands that change something.")
     return outcome
 

@@ -34,13 +34,18 @@ class Row:
 
 def write_roster(table: Table) -> bytes:
     skills = list({key(skill): skill for sheet in table.sheets for skill in sheet.skills}.values())
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["name", "type", *FIELDS, *(SKILL + skill for skill in skills)])
+    rows = [["name", "type", *FIELDS, *(SKILL + skill for skill in skills)]]
     for sheet in table.sheets:
         levels = {key(skill): SKILLS[level] for skill, level in sheet.skills.items()}
         cells = [sheet.name, "npc" if sheet.npc else "char", *(field.write(sheet) for field in FIELDS.values())]
-        writer.writerow([*map(guarded, cells), *(levels.get(key(skill), "") for skill in skills)])
+        rows.append([*map(guarded, cells), *(levels.get(key(skill), "") for skill in skills)])
+    return write_csv(rows)
+
+
+def write_csv(rows: list[list[str]]) -> bytes:
+    """Cells that hold what users typed must be `guarded` first."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte-order mark.
 
 
@@ -104,7 +109,6 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[s
 
 def _columns(header: list[str], number: int) -> dict[int, str]:
     columns: dict[int, str] = {}
-    seen: set[str] = set()
     for at, title in enumerate(header):
         if not title:
             continue
@@ -112,10 +116,9 @@ def _columns(header: list[str], number: int) -> dict[int, str]:
             column = key(title) if key(title) in ("name", "type") else key(field_name(Name(title)))
         except Refusal as refusal:
             raise fault(number, title, refusal.message) from None
-        if column in seen:
+        if column in columns.values():
             raise fault(number, title, "An earlier column means the same.")
         columns[at] = column
-        seen.add(column)
     return columns
 
 

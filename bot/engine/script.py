@@ -7,7 +7,7 @@ from bot.engine.handlers.rolls import saved_name
 from bot.engine.request import Request
 from grammar import limits
 from grammar.commands.play import Redo, Undo
-from grammar.commands.rolls import Do, Save, Secret, Unsave
+from grammar.commands.rolls import Do, Save, Secret, Unsave, unveiled
 from grammar.commands.setup import Forget
 from grammar.errors import Refusal
 from grammar.parser import Parsed, parse
@@ -22,8 +22,7 @@ class Step(Struct, frozen=True):
 
     @property
     def uses_saved(self) -> bool:
-        command = self.parsed.command
-        return isinstance(command.roll if isinstance(command, Secret) else command, Do | Save | Unsave)
+        return isinstance(unveiled(self.parsed.command), Do | Save | Unsave)
 
     def blame(self, refusal: Refusal) -> Refusal:
         refusal.line = self.line
@@ -51,7 +50,7 @@ def fill_in(steps: list[Step], stored: dict[str, str]) -> list[Step]:
     filled = []
     for step in steps:
         command = step.parsed.command
-        inner = command.roll if isinstance(command, Secret) else command
+        inner = unveiled(command)
         try:
             if isinstance(inner, Do):
                 parsed = parse(saved[saved_name(inner.name, saved)] or "")

@@ -11,7 +11,7 @@ from bot.engine.names import Index, find
 from bot.rules.gear import Armor, Weapon
 from grammar import limits
 from grammar.errors import Refusal, Span
-from grammar.expressions import Expression, groups
+from grammar.expressions import Expression, groups, has_dice
 from grammar.levels import SKILLS
 from grammar.markup import choices, code
 from grammar.notation import whole_number
@@ -21,8 +21,9 @@ from grammar.spelling import key, nearest, plain
 
 _Value = TypeVar("_Value")
 
-YES_OR_NO = {"yes": True, "no": False, "on": True, "off": False, "true": True, "false": False}
-_SHORT_YES_OR_NO = {"y": True, "n": False, "1": True, "0": False}
+_YES_OR_NO = dict.fromkeys(("yes", "on", "true", "y", "1"), True) | dict.fromkeys(
+    ("no", "off", "false", "n", "0"), False
+)
 _QUOTED = re.compile(r"\"[^\"]+\"|'[^']+'")
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|[^,])+')
 
@@ -50,7 +51,7 @@ def known_key(name: Name, known: Iterable[str], what: str) -> str:
 
 
 def yes_or_no(setting: Setting) -> bool:
-    answer = (YES_OR_NO | _SHORT_YES_OR_NO).get(key(setting.value))
+    answer = _YES_OR_NO.get(key(setting.value))
     if answer is None:
         raise Refusal(f"{code(setting.key.text)} is `yes` or `no` (or `on` or `off`).", setting.at)
     return answer
@@ -77,7 +78,7 @@ def number(setting: Setting, cup: Cup, least: int | None = None) -> int:
     limits.NUMBER.check(abs(value), setting.at)
     if least is None or value >= least:
         return value
-    if groups(expression):
+    if has_dice(expression):
         return least
     raise Refusal(f"{code(setting.key.text)} must be {least} or more.", setting.at)
 

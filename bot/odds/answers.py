@@ -69,6 +69,12 @@ class Share:
         half = _Z / (self.of + _Z**2) * math.sqrt(self.times * (1 - self.rate) + _Z**2 / 4)
         return max(0.0, centre - half), min(1.0, centre + half)
 
+    @property
+    def error_bar(self) -> tuple[float, float]:
+        """How far the interval reaches below the rate, and above it."""
+        low, high = self.interval
+        return max(0.0, self.rate - low), max(0.0, high - self.rate)
+
 
 @dataclass(frozen=True)
 class Fate:

@@ -14,7 +14,7 @@ from bot.rules.strike import strike, suffer
 from bot.rules.system import Attempt
 from bot.rules.systems import SYSTEMS
 from bot.rules.table import Table
-from bot.rules.turns import order, rank, waiting
+from bot.rules.turns import order, turns_left
 from grammar import limits
 from grammar.errors import Refusal
 from grammar.spelling import key
@@ -73,8 +73,7 @@ class _Fight:
 
     def play(self) -> int:
         """Returns the number of rounds."""
-        table, up = self._table, self._table.up
-        turns = [up, *sorted(waiting(table, rank(up)), key=rank)] if up else []
+        turns = turns_left(self._table)
         for rounds in range(1, LONGEST_FIGHT + 1):
             for sheet in turns:
                 self._attack(self.sheets[sheet.id])

@@ -17,9 +17,6 @@ from bot.rules.table import Table
 from bot.store.records import Room
 from grammar.markup import shorten
 from grammar.phrases import quote
-from grammar.spelling import key
-
-SUMMARIES = (RoundEnded, SummaryShown, FightEnded)
 
 _A_ROW = 5
 _MOST_ROWS = 5
@@ -70,7 +67,7 @@ def under(outcome: Outcome) -> list[Button]:
 
 def hides_a_summary(outcome: Outcome) -> bool:
     """Whether the reply sums the table up, and leaves someone's numbers out."""
-    sums_up = any(isinstance(fact, SUMMARIES) for fact in outcome.facts)
+    sums_up = any(isinstance(fact, RoundEnded | SummaryShown | FightEnded) for fact in outcome.facts)
     return sums_up and any(sheet.hidden for sheet in outcome.after.table.sheets)
 
 
@@ -129,8 +126,7 @@ def _several_at_once(table: Table, up: Sheet, enemies: list[Sheet], press: Press
 
 def _end_fight(room: Room) -> list[Button]:
     """Offered once only one side is left standing."""
-    sides = {key(sheet.side) for sheet in room.table.sheets if sheet.standing}
-    return [Button("End fight", "fight end", turn_press(room))] * (len(sides) < 2)
+    return [Button("End fight", "fight end", turn_press(room))] * (not room.table.contested)
 
 
 def joined(rows: list[Row], buttons: list[Button]) -> list[Row]:

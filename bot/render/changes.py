@@ -62,9 +62,11 @@ def _healed(fact: events.Healed, view: View) -> str:
 
 
 def _amount(amount: Rolled, view: View) -> str:
+    if amount.is_lone_number:
+        return ""
     legend: dice.Legend = {}
     rolled = dice.working(amount, view, legend)
-    return small(dotted(rolled, ", ".join(legend))) if amount.parts != [str(amount.total)] else ""
+    return small(dotted(rolled, ", ".join(legend)))
 
 
 @describe.register

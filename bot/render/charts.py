@@ -13,7 +13,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from bot.odds.answers import Chances, Share, Simulation, Wearing, WearTable
+from bot.odds.answers import Chances, Simulation, Wearing, WearTable
 from bot.render.odds import alike, dice_label
 from bot.render.reply import File, Picture
 from grammar.markup import shorten
@@ -120,7 +120,7 @@ def _outcomes(axes: Axes, result: Simulation) -> float:
     axes.barh(
         places,
         [share.rate for share in shares],
-        xerr=list(zip(*map(_error_bar, shares), strict=True)),
+        xerr=list(zip(*(share.error_bar for share in shares), strict=True)),
         color=[_BLUE] * len(wins) + [_ORANGE] * (len(shown) - len(wins)),
         error_kw={"ecolor": _INK, "capsize": 4},
     )
@@ -130,8 +130,3 @@ def _outcomes(axes: Axes, result: Simulation) -> float:
     axes.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
     axes.set(xlim=(0, 1.2), ylim=(places[-1] + 0.7, -0.7), xlabel=f"Of {result.fights:,} fights, with 95% bars")
     return 1.5 + 0.38 * len(shown)
-
-
-def _error_bar(share: Share) -> tuple[float, float]:
-    low, high = share.interval
-    return max(0.0, share.rate - low), max(0.0, high - share.rate)

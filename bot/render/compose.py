@@ -25,15 +25,13 @@ from bot.rules.events import Joined, SheetsSet
 
 _COMMAND = re.compile(r"(?<!\\)`!(?=[a-z])")
 _LOOKUPS = (SheetShown, PartyShown, Asked)
-_MAY_BE_PRIVATE = (*_LOOKUPS, Whispered, Exported, Joined, SheetsSet, *buttons.SUMMARIES)
 
 
 def compose(outcome: Outcome, prefix: str = "!") -> Reply:
     if outcome.refusal:
         return Reply(Post(with_prefix(refusal_text(outcome.refusal, prefix), prefix)), refused=True)
     reply = Reply(_public(outcome))
-    if any(isinstance(fact, _MAY_BE_PRIVATE) for fact in outcome.facts):
-        _add_whispers(reply, outcome)
+    _add_whispers(reply, outcome)
     for post in (reply.public, *reply.whispers.values()):
         post.text = with_prefix(post.text, prefix)
     return reply
@@ -112,10 +110,9 @@ def _add_whispers(reply: Reply, outcome: Outcome) -> None:
         rolled_by = small(f"Rolled in secret by {mention(speaker)}") * secret
         reply.whispers[user] = _private(facts, View(room.table, user, user in room.gms), rolled_by)
     reply.needs_public = secret or len(told.get(speaker, ())) < len(outcome.facts)
-    worth_an_aside = buttons.hides_a_summary(outcome) or any(
-        shows_more(fact, (Joined, SheetsSet)) for fact in outcome.facts
-    )
-    if own.is_gm and worth_an_aside and not outcome.request.press:
+    if not own.is_gm or outcome.request.press:
+        return
+    if buttons.hides_a_summary(outcome) or any(shows_more(fact, (Joined, SheetsSet)) for fact in outcome.facts):
         reply.aside = _private([PartyShown(room.table)], own, small("The numbers, for the GM alone."))
 
 

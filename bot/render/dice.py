@@ -65,7 +65,7 @@ def _total(result: Result, comparison: str) -> str:
 
 def _working(result: Result, comparison: str, view: View, legend: Legend) -> str:
     rolled = working(result.rolled, view, legend)
-    if result.target is None or result.target.parts == [str(result.target.total)]:
+    if result.target is None or result.target.is_lone_number:
         return rolled
     return f"{rolled} {_SIGNS.get(comparison, comparison)} {working(result.target, view, legend)}"
 

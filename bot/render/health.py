@@ -31,10 +31,10 @@ def state(who: Status, view: View) -> str:
     return dotted(f"{who.hp}/{who.max_hp} HP", buffer, bleeding(who), ", ".join(conditions))
 
 
-def bleeding(who: Status) -> str:
+def bleeding(who: Status, count_from: int = 2) -> str:
     if not who.rounds_left:
         return f"🩸 {counted(who.bleeding, 'open wound')}" if who.bleeding else ""
-    wounds = f"{who.bleeding} wounds, " if who.bleeding > 1 else ""
+    wounds = f"{counted(who.bleeding, 'wound')}, " if who.bleeding >= count_from else ""
     return f"🩸 {wounds}**bleeds out in {counted(who.rounds_left, 'round')}**"
 
 

@@ -18,10 +18,12 @@ def length(text: str) -> int:
 
 def fitted(write: Callable[[View], str], view: View) -> str:
     """The most detailed text that fits one message. If none does, one that drops no fact, to be split."""
-    if length(full := write(view)) <= ROOM:
-        return full
-    texts = {detail: write(replace(view, detail=detail)) for detail in Detail if detail > Detail.FULL}
-    return next((text for text in texts.values() if length(text) <= ROOM), texts[Detail.TERSE])
+    texts = {}
+    for detail in Detail:
+        texts[detail] = text = write(replace(view, detail=detail))
+        if length(text) <= ROOM:
+            return text
+    return texts[Detail.TERSE]
 
 
 def parts(text: str) -> list[str]:

@@ -1,12 +1,10 @@
 """Odds, wear and simulations in words. The text alone answers the question."""
 
-import csv
-import io
 from collections.abc import Sequence
 
 from bot.dice.pool import spell_pool
 from bot.engine.reports import Asked
-from bot.engine.roster import guarded
+from bot.engine.roster import guarded, write_csv
 from bot.odds.answers import Chances, Share, Simulation, Wearing, WearTable
 from bot.odds.questions import AttackQuestion
 from bot.render.names import name
@@ -118,13 +116,11 @@ def _grid(table: WearTable) -> str:
 
 
 def wear_file(table: WearTable) -> File:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["weapon", "armor", "hits", "damage", "efficiency"])
+    rows = [["weapon", "armor", "hits", "damage", "efficiency"]]
     for pair in (pair for row in table.rows for pair in row):
         figures = (f"{pair.hits:.2f}", f"{pair.damage:.2f}", f"{pair.efficiency:.4f}")
-        writer.writerow([guarded(pair.weapon.name), guarded(pair.armor.name), *figures])
-    return File("wear.csv", text.getvalue().encode("utf-8-sig"))
+        rows.append([guarded(pair.weapon.name), guarded(pair.armor.name), *figures])
+    return File("wear.csv", write_csv(rows))
 
 
 def _simulation(result: Simulation) -> str:
@@ -146,8 +142,7 @@ def _simulation(result: Simulation) -> str:
 
 
 def _share(share: Share) -> str:
-    low, high = share.interval
-    return f"{share.rate:.1%} ±{100 * max(share.rate - low, high - share.rate):.1f}"
+    return f"{share.rate:.1%} ±{100 * max(share.error_bar):.1f}"
 
 
 def picture(fact: Asked) -> Picture | None:

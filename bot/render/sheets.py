@@ -53,10 +53,7 @@ def _health(sheet: Sheet, who: Status, view: View) -> Iterator[str]:
     if sheet.max_dc and view.system.buffer:
         yield f"{bar(sheet.dc, sheet.max_dc)} {sheet.dc}/{sheet.max_dc} {view.system.buffer}"
     if sheet.wounds:
-        one = "1 wound, " * (who.bleeding == 1 and who.rounds_left is not None)
-        yield dotted(
-            bleeding(who).replace("🩸 ", f"🩸 {one}"), f"tended {sheet.tended} of {rules.tend}" * bool(sheet.tended)
-        )
+        yield dotted(bleeding(who, count_from=1), f"tended {sheet.tended} of {rules.tend}" * bool(sheet.tended))
     if "penalties" in view.system.options and not sheet.dead and (penalty := wound_penalty(sheet, rules)):
         yield f"Wound penalty {penalty}"
 

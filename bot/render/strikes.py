@@ -157,16 +157,15 @@ def _is_worth_listing(landing: Landing) -> bool:
 
 def _damage(landing: Landing, weapon: str) -> str:
     hit = landing.hit
+    if not _is_worth_listing(landing):
+        return f"Damage {dice.pool(hit.weapon)}: {landing.through}"
     layers = []
     for layer, clash in zip(hit.layers, landing.clashes, strict=False):
         if clash.armor:
             layers.append("; ".join(_each_pair(clash, hit.mode == "deduct", _layer_word(layer))))
-    if not _is_worth_listing(landing):
-        return f"Damage {dice.pool(hit.weapon)}: {landing.through}"
     if not layers:
         layers = [f"rolls {', '.join(str(worth) for worth, _ in landing.weapon)}"]
-    if layers:
-        layers[0] = f"{name(weapon) or 'Weapon'} {layers[0]}"
+    layers[0] = f"{name(weapon) or 'Weapon'} {layers[0]}"
     location = hit.location + f", {hit.per_die:+} each die" * bool(hit.per_die)
     reaches_the_body = not landing.clashes or any(landing.clashes[-1].dealt)
     return dotted("\nThen ".join(layers), _rating(landing), location * reaches_the_body)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from bot.engine.fields import FIELDS
 from bot.engine.names import armors_of, weapons_of
+from bot.render.view import dotted
 from bot.rules.table import Table
 from grammar.commands import VERBS
-from grammar.commands.rolls import Attack, Odds, Roll, Secret, Skill
+from grammar.commands.rolls import Attack, Odds, Roll, Skill, unveiled
 from grammar.errors import Refusal
 from grammar.expressions import Bound, Count, Dice, Explode, Faces, Keep, Modifier, Reroll, groups, spell
 from grammar.levels import LEVELS
@@ -63,12 +64,12 @@ def reading(text: str) -> str:
     except Refusal as refusal:
         return f"⚠️ Not yet: {unmarked(refusal.message)}"
     command = parsed.command
-    match command.question if isinstance(command, Odds) else command.roll if isinstance(command, Secret) else command:
+    match command.question if isinstance(command, Odds) else unveiled(command):
         case Roll(check, times, remark):
             notes = [f"{times} times"] * (times > 1) + [_group(group) for group in groups(check.expression)]
             goal = f"total {_COMPARED[check.comparison].format(spell(check.target))}?" if check.target else ""
             comment = f"comment: {remark or parsed.comment}" if remark or parsed.comment else ""
-            return " · ".join(filter(None, [spell(check.expression), *notes, goal, comment]))
+            return dotted(spell(check.expression), *notes, goal, comment)
         case Skill(skill, task):
             return f"skill {_side(skill)} against task {_side(task)}"
         case Attack(first, second, _, shot) if second:

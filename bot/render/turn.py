@@ -7,7 +7,7 @@ from bot.render.reply import Post
 from bot.render.view import mention
 from bot.rules.events import TurnPassed
 from bot.rules.sheet import CANNOT_ATTACK, Sheet
-from bot.rules.turns import rank, waiting
+from bot.rules.turns import turns_left
 from grammar.markup import bold
 
 _MOST_CALLED = 8
@@ -40,5 +40,5 @@ def _called(outcome: Outcome, up: Sheet) -> list[Sheet]:
     table, before = outcome.after.table, outcome.before.table
     begins = before.up is None or before.up.opposes(up) or before.clock.round_since != table.clock.round_since
     if table.rules.order == "sides" and (begins or any(isinstance(fact, TurnPassed) for fact in outcome.facts)):
-        return [up, *sorted((sheet for sheet in waiting(table, rank(up)) if not sheet.opposes(up)), key=rank)]
+        return [sheet for sheet in turns_left(table) if not sheet.opposes(up)]
     return [up]

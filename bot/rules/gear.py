@@ -44,6 +44,10 @@ class Gear(Stored, frozen=True):
     weapons: tuple[Weapon, ...] = ()
     armors: tuple[Armor, ...] = ()
 
+    @property
+    def pieces(self) -> tuple[Weapon | Armor, ...]:
+        return *self.weapons, *self.armors
+
 
 @cache
 def catalog() -> Gear:

@@ -15,7 +15,6 @@ class Harm(Struct, frozen=True, omit_defaults=True):
     buffer: int = 0
     hp: int = 0
     severity: str = ""
-    downed: bool = False
 
 
 def soaked(sheet: Sheet, damage: int, rules: Rules) -> int:
@@ -33,9 +32,9 @@ def harm(sheet: Sheet, damage: int, rules: Rules) -> tuple[Sheet, Harm]:
         hurt = open_wound(hurt)
     grade = SYSTEMS[rules.system].severity
     severity, downs = grade(past, sheet) if grade else ("", False)
-    if downed := downs and not hurt.dead:
+    if downs and not hurt.dead:
         hurt = hurt.given("down", None)
-    return hurt, Harm(buffer, sheet.hp - hurt.hp, severity, downed)
+    return hurt, Harm(buffer, sheet.hp - hurt.hp, severity)
 
 
 def wear(sheet: Sheet, through: int, rules: Rules) -> Sheet:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.rules.gear import Gear, Stored
 from bot.rules.options import Rules
 from bot.rules.sheet import Sheet
+from grammar.spelling import key
 
 
 class Clock(Stored, frozen=True):
@@ -50,6 +51,11 @@ class Table(Stored, frozen=True):
     def up(self) -> Sheet | None:
         """Whoever's turn it is."""
         return None if self.clock.turn is None else self.characters.get(self.clock.turn)
+
+    @property
+    def contested(self) -> bool:
+        """Whether two sides or more have someone standing."""
+        return len({key(sheet.side) for sheet in self.sheets if sheet.standing}) > 1
 
     def with_sheets(self, *sheets: Sheet) -> "Table":
         characters = self.characters.copy()

@@ -64,7 +64,13 @@ def settle(table: Table, holder: Sheet | None) -> Table:
     return pass_turn(table, holder) if holder and holder.id == table.clock.turn else _give_turn(table, after=None)
 
 
-def waiting(table: Table, after: Rank | None) -> Iterable[Sheet]:
+def turns_left(table: Table) -> list[Sheet]:
+    """Whoever's turn it is, and then those who follow in this round."""
+    up = table.up
+    return [up, *sorted(_waiting(table, rank(up)), key=rank)] if up else []
+
+
+def _waiting(table: Table, after: Rank | None) -> Iterable[Sheet]:
     """Those who have a turn to come."""
     autonext = table.rules.autonext
     return (
@@ -78,7 +84,7 @@ def waiting(table: Table, after: Rank | None) -> Iterable[Sheet]:
 
 
 def _give_turn(table: Table, after: Rank | None) -> Table:
-    first = min(waiting(table, after), key=rank, default=None)
+    first = min(_waiting(table, after), key=rank, default=None)
     return table.with_clock(turn=first.id if first else None)
 
 

@@ -114,3 +114,8 @@ class Commit(Struct, frozen=True):
     after: Room
     entry: Entry | None
     effects: Effects
+
+    @property
+    def changes_something(self) -> bool:
+        """Beyond its receipt."""
+        return self.after is not self.before or bool(self.effects)

@@ -33,7 +33,7 @@ class Store:
 
     async def commit(self, commit: Commit) -> list[str]:
         """Raises `Duplicate` or `Stale` instead of writing. Returns any other channels that it changed."""
-        if commit.receipt is None and commit.after is commit.before and not commit.effects:
+        if commit.receipt is None and not commit.changes_something:
             await self.read(commits.check, commit)
             return []
         return await self.write(commits.apply, commit)

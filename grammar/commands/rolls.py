@@ -198,6 +198,11 @@ class Secret(Command):
     blind: bool
 
 
+def unveiled(command: Command) -> Command:
+    """The roll inside a `secret` or a `blind`, or else the command itself."""
+    return command.roll if isinstance(command, Secret) else command
+
+
 @verb(
     "odds",
     "looking",

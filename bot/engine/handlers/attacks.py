@@ -14,6 +14,7 @@ from bot.rules.events import Attacked, Withheld
 from bot.rules.gear import Weapon
 from bot.rules.sheet import CANNOT_ATTACK, Sheet
 from bot.rules.strike import strike, suffer
+from bot.rules.systems.modern import SHAKEN
 from bot.rules.turns import order, pass_turn
 from grammar import limits
 from grammar.commands.rolls import Attack, Foes
@@ -46,8 +47,7 @@ def attack(play: Play, command: Attack) -> None:
 @handles
 def attack_with_all_foes(play: Play, command: Foes) -> None:
     table = play.table
-    chosen = names.several(play, command.targets) if command.targets else None
-    _refuse_dead(chosen or ())
+    chosen = names.living(names.several(play, command.targets)) if command.targets else None
     players = [sheet for sheet in table.sheets if not sheet.npc]
     foes = [foe for foe in (order(table) or table.sheets) if is_idle_foe(foe, players)]
     if not foes:
@@ -83,7 +83,7 @@ def is_idle_foe(sheet: Sheet, players: Sequence[Sheet]) -> bool:
 
 def able_attackers(play: Play, plan: Plan) -> list[Sheet]:
     """Those who can make this attack. Refuses if no one can, or if the system forbids it."""
-    _refuse_dead(plan.targets)
+    names.living(plan.targets)
     others = [sheet for sheet in plan.attackers if any(target.id != sheet.id for target in plan.targets)]
     if not others:
         raise Refusal(f"{bold(plan.targets[0].name)} cannot be both the attacker and the target.")
@@ -97,15 +97,10 @@ def able_attackers(play: Play, plan: Plan) -> list[Sheet]:
     return able
 
 
-def _refuse_dead(targets: Sequence[Sheet]) -> None:
-    if dead := next((target for target in targets if target.dead), None):
-        raise Refusal(f"{bold(dead.name)} is already dead.")
-
-
 def _why_none(attackers: Sequence[Sheet]) -> str:
     reasons = [f"{bold(sheet.name)} is {sheet.hindered(CANNOT_ATTACK)}" for sheet in attackers[:5]]
     alive = [sheet for sheet in attackers if not sheet.dead]
-    rally = any(sheet.hindered(CANNOT_ATTACK) in ("suppressed", "down") for sheet in alive)
+    rally = any(sheet.hindered(CANNOT_ATTACK) in SHAKEN for sheet in alive)
     hint = " `!mettle` can end that, or the GM can add `force`." if rally else " The GM can add `force`." * bool(alive)
     return f"{series(reasons)}, and cannot attack.{hint}".replace("is fled", "has fled")
 

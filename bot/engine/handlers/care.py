@@ -35,7 +35,7 @@ from grammar.spelling import key, plain
 @handles
 def damage(play: Play, command: Damage) -> None:
     _refuse_two_readings(play, command.who, command.amount)
-    targets = _living(_own(play, command.who))
+    targets = names.living(_own(play, command.who))
     amount = _amount(play, command.amount)
     results = [harm.harm(target, amount.total, play.table.rules) for target in targets]
     play.put(*(sheet for sheet, _ in results))
@@ -140,7 +140,7 @@ def rout(play: Play, command: Rout) -> None:
 def _check_morale(play: Play, who: Names | None) -> list[Sheet]:
     """Returns those who would surrender."""
     broken = []
-    for sheet in _living(_own(play, who)):
+    for sheet in names.living(_own(play, who)):
         test = medieval.morale(sheet, play.table.rules, Rolling(play.cup))
         play.put(sheet)
         play.tell(MoraleChecked(sheet.name, test))
@@ -150,7 +150,7 @@ def _check_morale(play: Play, who: Names | None) -> list[Sheet]:
 
 @handles
 def check_mettle(play: Play, command: Mettle) -> None:
-    for sheet in _living(_own(play, command.who)):
+    for sheet in names.living(_own(play, command.who)):
         rallied, contest = modern.mettle(sheet, Rolling(play.cup))
         play.put(rallied)
         ended = tuple(name for name in sheet.conditions if name not in rallied.conditions)
@@ -162,12 +162,6 @@ def _own(play: Play, who: Names | None, strict: str = "") -> Sequence[Sheet]:
     play.require_control(*sheets)
     if strict:
         play.require_unless_strict(strict)
-    return sheets
-
-
-def _living(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
-    if dead := next((sheet for sheet in sheets if sheet.dead), None):
-        raise Refusal(f"{bold(dead.name)} is already dead.")
     return sheets
 
 

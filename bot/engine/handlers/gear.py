@@ -89,5 +89,5 @@ def remove_gear(play: Play, command: RemoveGear) -> None:
 
 def _stock(play: Play, armor: bool, shelf: Any) -> None:
     gear = replace(play.table.gear, **{"armors" if armor else "weapons": shelf})
-    limits.GEAR.check(len(gear.weapons) + len(gear.armors))
+    limits.GEAR.check(len(gear.pieces))
     play.table = replace(play.table, gear=gear)

@@ -19,7 +19,6 @@ from grammar.commands.rolls import Attack, Odds, Roll, Sim, Skill, Wear
 from grammar.errors import Refusal
 from grammar.expressions import constant, spell
 from grammar.phrases import Operand
-from grammar.spelling import key
 
 
 @handles
@@ -105,6 +104,6 @@ def _armor_to_wear(command: Wear, side: Operand, armors: names.Index[Armor]) -> 
 
 @handles
 def ask_sim(play: Play, command: Sim) -> None:
-    if len({key(sheet.side) for sheet in play.table.sheets if sheet.standing}) < 2:
+    if not play.table.contested:
         raise Refusal("A fight needs two sides with someone standing. `!npc add` brings foes.")
     play.tell(Asked(SimQuestion(play.table, play.cup.source.seed()), "This fight"))

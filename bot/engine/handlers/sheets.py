@@ -180,5 +180,5 @@ def _adopt_gear(play: Play, sheet: Sheet, theirs: Gear) -> None:
         ours.weapons + tuple(new for new in theirs.weapons if new in sheet.weapons and key(new.name) not in weapons),
         ours.armors + tuple(new for new in theirs.armors if new == sheet.armor and key(new.name) not in armors),
     )
-    limits.GEAR.check(len(gear.weapons) + len(gear.armors))
+    limits.GEAR.check(len(gear.pieces))
     play.table = replace(play.table, gear=gear)
